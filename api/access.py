@@ -6,8 +6,8 @@ from typing import Annotated
 from fastapi import Depends, Request, Response
 from fastapi.security import APIKeyCookie, HTTPAuthorizationCredentials, HTTPBearer
 
-from api.site import Settings, ThisSite
-from rules.errors import WinkeyeError
+from winkeye.api.site import Settings, ThisSite
+from winkeye.rules.errors import WinkeyeError
 
 COOKIE = "winkeye_scorer"
 COOKIE_LASTS_S = 30 * 24 * 3600

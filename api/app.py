@@ -8,11 +8,11 @@ from fastapi import FastAPI
 from starlette.datastructures import MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from api.description import ERRORS, DescribedApp
-from api.errors import handle_errors
-from api.routes import cameras, equipment, games, pages, results, score, scoring, server, watching
-from api.site import Settings, Site
-from recorder.hall import Hall
+from winkeye.api.description import ERRORS, DescribedApp
+from winkeye.api.errors import handle_errors
+from winkeye.api.routes import cameras, equipment, games, pages, results, score, scoring, server, watching
+from winkeye.api.site import Settings, Site
+from winkeye.recorder.tables.hall import Hall
 
 _HEADERS = {"Cache-Control": "no-cache", "X-Content-Type-Options": "nosniff", "Referrer-Policy": "same-origin"}
 # No cache may keep a camera's picture, and no other site may show it.

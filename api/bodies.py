@@ -10,10 +10,10 @@ from fastapi import Depends, Request
 from pydantic import BaseModel, ValidationError
 from starlette.types import Message
 
-from api import limits
-from api.errors import bad_request
-from rules.errors import WinkeyeError
-from rules.fields import DEEPEST_NESTING
+from winkeye.api import limits
+from winkeye.api.errors import bad_request
+from winkeye.rules.errors import WinkeyeError
+from winkeye.rules.formats.fields import DEEPEST_NESTING
 
 Model = TypeVar("Model", bound=BaseModel)
 

@@ -6,8 +6,8 @@ from fastapi import FastAPI
 from pydantic import BaseModel
 from pydantic.json_schema import models_json_schema
 
-from api.models import requests
-from api.models.server import ErrorReply
+from winkeye.api.models import requests
+from winkeye.api.models.server import ErrorReply
 
 _SCHEMAS = "#/components/schemas/{model}"
 _BODIES = (

@@ -10,7 +10,7 @@ from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
-from rules.errors import WinkeyeError
+from winkeye.rules.errors import WinkeyeError
 
 # Any other code is bad input, and a 422.
 _STATUSES = {

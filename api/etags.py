@@ -5,7 +5,7 @@ from typing import Annotated
 
 from fastapi import Depends, Header, Request, Response
 
-from recorder.server_time import server_time_s
+from winkeye.recorder.tables.server_time import server_time_s
 
 
 async def _if_match(

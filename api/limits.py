@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from rules.errors import WinkeyeError
+from winkeye.rules.errors import WinkeyeError
 
 MOST_JSON_BYTES = 512 * 1024
 MOST_VIEWERS = 2000

@@ -7,8 +7,8 @@ from ipaddress import IPv4Address
 
 import psutil
 
-from api import limits
-from rules.errors import WinkeyeError
+from winkeye.api import limits
+from winkeye.rules.errors import WinkeyeError
 
 EVERY_ADDRESS = ("0.0.0.0", "::")
 # Containers, virtual machines and VPNs have private addresses too, which no phone in the hall can reach.

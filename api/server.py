@@ -9,7 +9,7 @@ import uvicorn
 from fastapi import FastAPI
 from sse_starlette.sse import SendTimeoutError
 
-from api import limits
+from winkeye.api import limits
 
 # Streams end by themselves. This is how long any other request may hold up Ctrl-C.
 GRACE_S = 1

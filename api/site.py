@@ -6,11 +6,11 @@ from typing import Annotated
 
 from fastapi import Depends, Path, Request
 
-from api import limits
-from api.limits import Seats
-from api.streams import Channel
-from recorder.hall import Hall
-from recorder.table import Snapshot, Table
+from winkeye.api import limits
+from winkeye.api.limits import Seats
+from winkeye.api.streams import Channel
+from winkeye.recorder.tables.hall import Hall
+from winkeye.recorder.tables.table import Snapshot, Table
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ import os
 import secrets
 from pathlib import Path
 
-from rules.errors import WinkeyeError
+from winkeye.rules.errors import WinkeyeError
 
 
 def scorers_token(folder: Path) -> str:

@@ -8,14 +8,14 @@ from fastapi import Request
 from fastapi.concurrency import run_in_threadpool
 from starlette.datastructures import UploadFile
 
-from api.bodies import parsed_json, validated, within_limits
-from api.models.requests import CornersBody
-from api.site import Site
-from recorder.photos import Upload
-from rules.equipment import Point
-from rules.errors import WinkeyeError
-from rules.fields import LONGEST_TEXT
-from vision.decode import MAX_BYTES
+from winkeye.api.bodies import parsed_json, validated, within_limits
+from winkeye.api.models.requests import CornersBody
+from winkeye.api.site import Site
+from winkeye.recorder.photos import Upload
+from winkeye.rules.equipment import Point
+from winkeye.rules.errors import WinkeyeError
+from winkeye.rules.formats.fields import LONGEST_TEXT
+from winkeye.vision.decode import MAX_BYTES
 
 P = ParamSpec("P")
 T = TypeVar("T")

@@ -4,11 +4,11 @@ from collections import Counter
 from types import ModuleType
 from typing import Any
 
-from rules.equipment import Colour
-from rules.position import Position, State
-from rules.position_json import position_to_json
-from rules.scoring import points_on_tiddlies, score_of
-from vision.reading import Reading
+from winkeye.readings.reading import Reading
+from winkeye.rules.equipment import Colour
+from winkeye.rules.formats.position_json import position_to_json
+from winkeye.rules.position import Position, State
+from winkeye.rules.scoring import points_on_tiddlies, score_of
 
 
 def settles_the_score(reading: Reading, truth: dict[str, Any], grader: ModuleType, most_answers: int) -> bool:

@@ -13,8 +13,8 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from api.network import listen
-from api.streams import HEARTBEAT_S
+from winkeye.api.network import listen
+from winkeye.api.streams import HEARTBEAT_S
 
 
 @contextmanager

@@ -18,14 +18,14 @@ import cv2
 import numpy as np
 import psutil
 
-from calibration.geometry import Image
-from recorder.following.recording import Recording
-from recorder.video import Video, VideoFrame
-from rules.equipment import Colour
-from rules.game import Game, replay
-from rules.record_json import record_from_json, record_to_json
-from vision.threads import one_thread
+from winkeye.calibration.geometry import Image
 from winkeye.commands.demo import VIDEO
+from winkeye.recorder.cameras.video import Video, VideoFrame
+from winkeye.recorder.following.recording import Recording
+from winkeye.rules.equipment import Colour
+from winkeye.rules.formats.record_json import record_from_json, record_to_json
+from winkeye.rules.play.game import Game, replay
+from winkeye.vision.threads import one_thread
 
 GAMES = ("game-1080p", "game-4k", "game-rough")
 FIGURES = ("shots", "seen", "invented", "undone", "right_colour", "exact", "delay_s")

@@ -6,11 +6,11 @@ from typing import Any
 import cv2
 import numpy as np
 
-from calibration.geometry import Calibration, Image
-from rules.equipment import POT_RIM_RADIUS_MM, Colour, Size
-from rules.position import FULL_SET, Position, Squop, State, Wink
-from rules.position_json import position_to_json
-from vision.top_view import Window, top_view
+from winkeye.calibration.geometry import Calibration, Image
+from winkeye.rules.equipment import POT_RIM_RADIUS_MM, Colour, Size
+from winkeye.rules.formats.position_json import position_to_json
+from winkeye.rules.position import FULL_SET, Position, Squop, State, Wink
+from winkeye.vision.mat.top_view import Window, top_view
 
 _PX_PER_MM = 2.0
 _HUES = {Colour.BLUE: (100, 130), Colour.GREEN: (50, 95), Colour.RED: (160, 188), Colour.YELLOW: (17, 40)}

@@ -24,9 +24,9 @@ import httpx2
 
 from benchmarks.serving import TOKEN, free_port, full_shot, scorer_at
 from benchmarks.verdicts import print_load, within
-from recorder.database import FILE_NAME
-from rules.position_json import Json
 from winkeye.cli import app
+from winkeye.recorder.storage.database import FILE_NAME
+from winkeye.rules.formats.position_json import Json
 
 TABLES = 3
 SHOTS_A_GAME = 12
@@ -39,7 +39,7 @@ if sys.platform == "win32":
     PROCESSES = multiprocessing.get_context("spawn")
 else:
     PROCESSES = multiprocessing.get_context("forkserver")
-    PROCESSES.set_forkserver_preload(["benchmarks.serving", "winkeye.cli", "api.app", "api.server"])
+    PROCESSES.set_forkserver_preload(["benchmarks.serving", "winkeye.cli", "winkeye.api.app", "winkeye.api.server"])
 
 
 @dataclass

@@ -11,13 +11,13 @@ from typing import Any
 import cv2
 import numpy as np
 
-from calibration.close_up import close_up
-from calibration.corners import corners_px
-from calibration.find_mat import mat_candidates
-from calibration.geometry import Calibration, Image, Points
-from calibration.tracking import has_moved, refit
-from rules.equipment import WINK_THICKNESS_MM
-from vision.decode import decode_photo
+from winkeye.calibration.close_up.pose import close_up
+from winkeye.calibration.geometry import Calibration, Image, Points
+from winkeye.calibration.whole_mat.corners import corners_px
+from winkeye.calibration.whole_mat.find_mat import mat_candidates
+from winkeye.calibration.whole_mat.knocks import has_moved, refit
+from winkeye.rules.equipment import WINK_THICKNESS_MM
+from winkeye.vision.decode import decode_photo
 
 # A changed picture, and the affine map from the original's pixels to its own.
 Changed = tuple[Any, Points]

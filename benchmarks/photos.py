@@ -15,8 +15,8 @@ import psutil
 from benchmarks.answering import settles_the_score
 from benchmarks.grading import SHARED, grade, grader, show
 from benchmarks.hough import read_by_hough
-from vision.photo import Options, read_photo
-from vision.reading_json import reading_to_json
+from winkeye.readings.reading_json import reading_to_json
+from winkeye.vision.pipeline import Options, read_photo
 
 _MOST_ANSWERS = 3
 

@@ -11,13 +11,13 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from rules.equipment import Colour
-from rules.events import Amend, Event, Shot, Undo
-from rules.game import Game, replay
-from rules.position import FULL_SET, Position, Squop, State
-from rules.record import Record
-from rules.record_json import record_from_json, record_to_json
-from rules.state_json import state_to_json
+from winkeye.rules.equipment import Colour
+from winkeye.rules.formats.record_json import record_from_json, record_to_json
+from winkeye.rules.formats.state_json import state_to_json
+from winkeye.rules.play.events import Amend, Event, Shot, Undo
+from winkeye.rules.play.game import Game, replay
+from winkeye.rules.play.record import Record
+from winkeye.rules.position import FULL_SET, Position, Squop, State
 
 SHORT, LONG = 200, 2000
 REPLAY_LIMIT = 12.0

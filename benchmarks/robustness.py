@@ -10,10 +10,10 @@ import cv2
 
 from benchmarks.grading import SHARED, grade, show
 from benchmarks.mats import CHANGES
-from rules.errors import WinkeyeError
-from vision.decode import decode_photo
-from vision.photo import read_image
-from vision.reading_json import reading_to_json
+from winkeye.readings.reading_json import reading_to_json
+from winkeye.rules.errors import WinkeyeError
+from winkeye.vision.decode import decode_photo
+from winkeye.vision.pipeline import read_image
 
 
 def reread(path: Path, change: str) -> dict[str, Any]:

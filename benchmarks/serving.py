@@ -14,8 +14,8 @@ import httpx2
 import psutil
 
 from benchmarks.replay import shot
-from rules.event_json import event_to_json
-from rules.position_json import Json
+from winkeye.rules.formats.event_json import event_to_json
+from winkeye.rules.formats.position_json import Json
 
 TOKEN = "the-token"
 WINKEYE = (sys.executable, "-m", "winkeye")

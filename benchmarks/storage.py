@@ -14,12 +14,12 @@ from tempfile import TemporaryDirectory
 
 from benchmarks.serving import Server, full_shot
 from benchmarks.verdicts import median_ms, median_ratio, print_load, within
-from recorder.database import Database
-from recorder.headings import new_heading
-from recorder.log import Log
-from rules.equipment import Colour
-from rules.event_json import event_from_json
-from rules.record import Record
+from winkeye.recorder.storage.database import Database
+from winkeye.recorder.storage.log import Log
+from winkeye.recorder.tables.headings import new_heading
+from winkeye.rules.equipment import Colour
+from winkeye.rules.formats.event_json import event_from_json
+from winkeye.rules.play.record import Record
 
 FEW, MANY = 100, 1000
 SHOTS_A_GAME = 80

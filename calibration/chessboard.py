@@ -7,9 +7,9 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from calibration.geometry import Image, Lens, size_of
-from calibration.sampling import enlarged_px, shrunk
-from rules.errors import WinkeyeError
+from winkeye.calibration.geometry import Image, Lens, size_of
+from winkeye.calibration.sampling import enlarged_px, shrunk
+from winkeye.rules.errors import WinkeyeError
 
 # Each view of a plane gives two equations for the focal length and the two coordinates of the centre.
 _LEAST_VIEWS = 3

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import numpy as np
 
-from calibration.geometry import Calibration, Lens, corners_mm
-from rules.equipment import Mat
-from rules.errors import WinkeyeError
-from rules.fields import Field
+from winkeye.calibration.geometry import Calibration, Lens, corners_mm
+from winkeye.rules.equipment import Mat
+from winkeye.rules.errors import WinkeyeError
+from winkeye.rules.formats.fields import Field
 
 FORMAT = 1
 # From a tray to a banqueting table.

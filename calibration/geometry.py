@@ -12,7 +12,7 @@ import cv2
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from rules.equipment import Mat
+from winkeye.rules.equipment import Mat
 
 Image = NDArray[np.uint8]
 """Shape (rows, columns, 3): upright, sRGB, in the order red, green, blue."""

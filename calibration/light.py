@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from calibration.geometry import Image
+from winkeye.calibration.geometry import Image
 
 Floats = NDArray[np.float32]
 Mask = NDArray[np.bool_]

@@ -11,8 +11,8 @@ from typing import cast
 import cv2
 import numpy as np
 
-from calibration.light import Floats
-from rules.equipment import Colour
+from winkeye.calibration.light import Floats
+from winkeye.rules.equipment import Colour
 
 TO_LUMA_CHROMA = np.array([[0.299, 0.587, 0.114], [-0.169, -0.331, 0.5], [0.5, -0.419, -0.081]], np.float32)
 TO_RGB = np.linalg.inv(TO_LUMA_CHROMA)

@@ -7,8 +7,8 @@ diagonals of the picture. Focal lengths are in half diagonals too. Leading axes 
 import numpy as np
 from numpy.typing import NDArray
 
-from calibration.geometry import Floats, Lens, Points, corners_mm, cross, plain_lens
-from rules.equipment import Mat
+from winkeye.calibration.geometry import Floats, Lens, Points, corners_mm, cross, plain_lens
+from winkeye.rules.equipment import Mat
 
 # A field of 74° across the diagonal: between a phone's main camera and a webcam. Most are within a third of it.
 USUAL_FOCAL = 1.32

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from calibration.geometry import Image, Points
+from winkeye.calibration.geometry import Image, Points
 
 Samples = NDArray[np.float32]
 Level = TypeVar("Level", bound=np.generic)

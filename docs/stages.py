@@ -3,9 +3,9 @@
 import re
 from pathlib import Path
 
-from vision.drawing import jpeg
-from vision.explaining import stages
-from vision.photo import read_photo
+from winkeye.vision.draw.marked_up import jpeg
+from winkeye.vision.draw.stages import stages
+from winkeye.vision.pipeline import read_photo
 
 DOCS = Path(__file__).parent
 PHOTO = DOCS.parent / "sample_images" / "club-set.jpg"

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from calibration.geometry import Image
-from recorder.pictures import Area, Picture
-from rules.equipment import Mat, Point
-from vision.decode import decode_photo
-from vision.drawing import jpeg, marked_up
-from vision.photo import Options, read_photo
-from vision.reading import Reading
+from winkeye.calibration.geometry import Image
+from winkeye.readings.reading import Reading
+from winkeye.recorder.storage.pictures import Area, Picture
+from winkeye.rules.equipment import Mat, Point
+from winkeye.vision.decode import decode_photo
+from winkeye.vision.draw.marked_up import jpeg, marked_up
+from winkeye.vision.pipeline import Options, read_photo
 
 # A 12-megapixel photo keeps its size, since its piles are enlarged from this copy.
 PHOTO_PX = 4096

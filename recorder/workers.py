@@ -9,8 +9,8 @@ from typing import ParamSpec, TypeVar
 
 import psutil
 
-from recorder.processes import PIPE_BROKEN, Child, Pipe
-from rules.errors import WinkeyeError
+from winkeye.recorder.processes import PIPE_BROKEN, Child, Pipe
+from winkeye.rules.errors import WinkeyeError
 
 P = ParamSpec("P")
 T = TypeVar("T")

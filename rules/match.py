@@ -5,10 +5,10 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 
-from rules.equipment import Colour
-from rules.errors import WinkeyeError
-from rules.scoring import Score
-from rules.sides import Side
+from winkeye.rules.equipment import Colour
+from winkeye.rules.errors import WinkeyeError
+from winkeye.rules.scoring import Score
+from winkeye.rules.sides import Side
 
 Handicaps = Mapping[str, float | Fraction]
 

@@ -2,7 +2,7 @@
 
 import math
 
-from rules.position import Position, State, Wink
+from winkeye.rules.position import Position, State, Wink
 
 # Above a camera's scatter, which is greatest for a wink that is mostly covered.
 LEAST_MOVE_MM = 3.0

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from rules.equipment import WINKS_PER_COLOUR, Colour, Point, Size
+from winkeye.rules.equipment import WINKS_PER_COLOUR, Colour, Point, Size
 
 
 class State(StrEnum):

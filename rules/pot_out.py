@@ -2,10 +2,10 @@
 
 from fractions import Fraction
 
-from rules.equipment import Colour
-from rules.position import Position, State
-from rules.scoring import Places, Points, Score, places_on_tiddlies, points_for_places, score_of, tiddlies
-from rules.sides import Side
+from winkeye.rules.equipment import Colour
+from winkeye.rules.position import Position, State
+from winkeye.rules.scoring import Places, Points, Score, places_on_tiddlies, points_for_places, score_of, tiddlies
+from winkeye.rules.sides import Side
 
 
 def finishing_order(so_far: Places, position: Position) -> Places:

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
-from rules.equipment import Colour
-from rules.position import Position, State
-from rules.sides import Side
+from winkeye.rules.equipment import Colour
+from winkeye.rules.position import Position, State
+from winkeye.rules.sides import Side
 
 TIDDLIES_FOR = {State.POTTED: 3, State.FREE: 1}
 POINTS_FOR_PLACE = (4, 2, 1, 0)

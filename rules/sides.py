@@ -2,7 +2,7 @@
 
 from enum import StrEnum
 
-from rules.equipment import Colour
+from winkeye.rules.equipment import Colour
 
 _ORDER = tuple(Colour)
 

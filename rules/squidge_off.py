@@ -3,8 +3,8 @@
 import math
 from collections.abc import Iterable
 
-from rules.equipment import POT_BASE_RADIUS_MM, Colour
-from rules.position import Position, State, Wink
+from winkeye.rules.equipment import POT_BASE_RADIUS_MM, Colour
+from winkeye.rules.position import Position, State, Wink
 
 
 def squidge_off_leaders(

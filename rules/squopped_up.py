@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from rules.position import Position
-from rules.sides import Side
+from winkeye.rules.position import Position
+from winkeye.rules.sides import Side
 
 
 @dataclass(frozen=True)

@@ -9,8 +9,8 @@ import PIL.Image
 import pillow_heif
 from PIL import ImageCms, ImageOps
 
-from calibration.geometry import Image
-from rules.errors import WinkeyeError
+from winkeye.calibration.geometry import Image
+from winkeye.rules.errors import WinkeyeError
 
 MAX_PIXELS = 120_000_000
 MAX_BYTES = 60 * 2**20

@@ -2,11 +2,11 @@
 
 from pydantic import BaseModel, Field
 
-from api.models.positions import Position, Score
-from api.models.requests import Event
-from api.models.tables import PlayedShot, Turn
-from rules.clock import Mode
-from rules.equipment import Colour
+from winkeye.api.models.positions import Position, Score
+from winkeye.api.models.requests import Event
+from winkeye.api.models.tables import PlayedShot, Turn
+from winkeye.rules.equipment import Colour
+from winkeye.rules.play.clock import Mode
 
 
 class Result(Score):

@@ -2,8 +2,8 @@
 
 from pydantic import BaseModel, Field
 
-from rules.equipment import Colour, Point, Size
-from rules.position import State
+from winkeye.rules.equipment import Colour, Point, Size
+from winkeye.rules.position import State
 
 
 class Wink(BaseModel):

@@ -4,15 +4,15 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 
-from api import limits
-from api.models.positions import Squop
-from recorder.editing import Action
-from rules.clock import Mode
-from rules.equipment import Colour, Point
-from rules.event_json import EVENT_TYPES
-from rules.events import Decision
-from rules.fields import LONGEST_TEXT
-from rules.position import FULL_SET, State
+from winkeye.api import limits
+from winkeye.api.models.positions import Squop
+from winkeye.readings.editing import Action
+from winkeye.rules.equipment import Colour, Point
+from winkeye.rules.formats.event_json import EVENT_TYPES
+from winkeye.rules.formats.fields import LONGEST_TEXT
+from winkeye.rules.play.clock import Mode
+from winkeye.rules.play.events import Decision
+from winkeye.rules.position import FULL_SET, State
 
 Name = Annotated[str, StringConstraints(max_length=LONGEST_TEXT)]
 Pixels = Annotated[float, Field(ge=-1e5, le=1e5)]

@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from api.models.tables import Camera
+from winkeye.api.models.tables import Camera
 
 
 class Error(BaseModel):

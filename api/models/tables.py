@@ -4,16 +4,16 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from api.models.positions import Counts, Position, Uncertainty
-from recorder.camera_reports import Link
-from recorder.seam import Check
-from recorder.sources import Mode as CameraMode
-from rules.clock import Mode
-from rules.equipment import Colour, Point
-from rules.flags import FlagKind
-from rules.position import State
-from rules.sides import Side
-from rules.state import Ending, Phase
+from winkeye.api.models.positions import Counts, Position, Uncertainty
+from winkeye.recorder.cameras.camera_reports import Link
+from winkeye.recorder.cameras.capture import CaptureMode
+from winkeye.recorder.cameras.seam import Check
+from winkeye.rules.equipment import Colour, Point
+from winkeye.rules.play.clock import Mode
+from winkeye.rules.play.flags import FlagKind
+from winkeye.rules.play.state import Ending, Phase
+from winkeye.rules.position import State
+from winkeye.rules.sides import Side
 
 
 class Move(BaseModel):
@@ -74,7 +74,7 @@ class LastEvent(BaseModel):
 class Camera(BaseModel):
     label: str
     state: Link
-    mode: CameraMode | None
+    mode: CaptureMode | None
     sees_mat: bool
     status: str
     trouble: str | None
@@ -122,5 +122,5 @@ class CameraSetup(Camera):
 class UsbCamera(BaseModel):
     source: str
     label: str
-    mode: CameraMode | None
+    mode: CaptureMode | None
     table: int | None

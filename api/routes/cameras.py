@@ -4,15 +4,15 @@ from dataclasses import asdict
 
 from fastapi import APIRouter, Response
 
-from api.access import SCORER_ONLY
-from api.bodies import JsonBody, validated
-from api.description import gives, takes
-from api.models.requests import CameraChoice, CornersBody
-from api.models.tables import CameraSetup, UsbCamera
-from api.site import ThisSite, ThisTable
-from recorder.addresses import Kind, parse_source
-from recorder.table_json import camera_to_json
-from rules.errors import WinkeyeError
+from winkeye.api.access import SCORER_ONLY
+from winkeye.api.bodies import JsonBody, validated
+from winkeye.api.description import gives, takes
+from winkeye.api.models.requests import CameraChoice, CornersBody
+from winkeye.api.models.tables import CameraSetup, UsbCamera
+from winkeye.api.site import ThisSite, ThisTable
+from winkeye.recorder.cameras.addresses import SourceKind, parse_source
+from winkeye.recorder.tables.table_json import camera_to_json
+from winkeye.rules.errors import WinkeyeError
 
 router = APIRouter(prefix="/api", tags=["cameras"], dependencies=SCORER_ONLY)
 
@@ -46,7 +46,7 @@ def choose_camera(site: ThisSite, table: ThisTable, body: JsonBody) -> CameraSet
     """Give the table a camera, or none. One that gives no picture is refused."""
     text = validated(CameraChoice, body).source
     source = None if text is None else parse_source(text)
-    if source and source.kind is Kind.FILE:
+    if source and source.kind is SourceKind.FILE:
         raise WinkeyeError(
             "bad_camera",
             "Give a USB camera's number, or an address that begins with rtsp:// or http://. "

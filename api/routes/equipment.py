@@ -2,8 +2,8 @@
 
 from fastapi import APIRouter
 
-from api.models.positions import Equipment, Mat
-from rules import equipment
+from winkeye.api.models.positions import Equipment, Mat
+from winkeye.rules import equipment
 
 router = APIRouter(prefix="/api", tags=["scoring"])
 

@@ -7,23 +7,23 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, Path, Query, Request, Response
 from fastapi.responses import JSONResponse
 
-from api import limits
-from api.access import SCORER_ONLY
-from api.bodies import JsonBody
-from api.description import NOT_MODIFIED, gives, takes
-from api.etags import IfMatch, tagged_json
-from api.models.games import GamesPage, History, Record, Summary
-from api.models.requests import Event, Names
-from api.routes.results import Match
-from api.site import ThisSite
-from recorder.games import StoredGame, summarise, summary_to_json
-from recorder.headings import renamed
-from recorder.history import history_json
-from recorder.open_doubts import confirming
-from rules.errors import WinkeyeError
-from rules.event_json import event_from_json
-from rules.position_json import Json
-from rules.record_json import record_to_json
+from winkeye.api import limits
+from winkeye.api.access import SCORER_ONLY
+from winkeye.api.bodies import JsonBody
+from winkeye.api.description import NOT_MODIFIED, gives, takes
+from winkeye.api.etags import IfMatch, tagged_json
+from winkeye.api.models.games import GamesPage, History, Record, Summary
+from winkeye.api.models.requests import Event, Names
+from winkeye.api.routes.results import Match
+from winkeye.api.site import ThisSite
+from winkeye.readings.open_doubts import confirming
+from winkeye.recorder.storage.games import StoredGame, summarise, summary_to_json
+from winkeye.recorder.tables.headings import renamed
+from winkeye.recorder.tables.history import history_json
+from winkeye.rules.errors import WinkeyeError
+from winkeye.rules.formats.event_json import event_from_json
+from winkeye.rules.formats.position_json import Json
+from winkeye.rules.formats.record_json import record_to_json
 
 router = APIRouter(prefix="/api/games", tags=["games"])
 

@@ -6,14 +6,14 @@ from pathlib import Path
 from fastapi import APIRouter, Request, Response
 from fastapi.staticfiles import StaticFiles
 
-from api.routes.games import GameId
-from api.site import ThisTable
+from winkeye.api.routes.games import GameId
+from winkeye.api.site import ThisTable
 
 # Windows takes types from its registry, where .js is often text/plain, and browsers then refuse the modules.
 mimetypes.add_type("text/javascript", ".js")
 
 router = APIRouter(include_in_schema=False)
-files = StaticFiles(directory=Path(__file__).parent.parent / "static", check_dir=False)
+files = StaticFiles(directory=Path(__file__).resolve().parent.parent / "static", check_dir=False)
 
 
 @router.get("/")

@@ -5,15 +5,15 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Response
 from fastapi.responses import JSONResponse
 
-from api.access import SCORER_ONLY
-from api.bodies import JsonBody, validated
-from api.description import gives, takes
-from api.models.games import NamesUsed, Standings
-from api.models.requests import Handicaps
-from api.site import ThisSite
-from recorder.export import results_csv
-from recorder.standings import names_used, standings_of
-from rules.fields import LONGEST_TEXT
+from winkeye.api.access import SCORER_ONLY
+from winkeye.api.bodies import JsonBody, validated
+from winkeye.api.description import gives, takes
+from winkeye.api.models.games import NamesUsed, Standings
+from winkeye.api.models.requests import Handicaps
+from winkeye.api.site import ThisSite
+from winkeye.recorder.storage.export import results_csv
+from winkeye.recorder.tables.standings import names_used, standings_of
+from winkeye.rules.formats.fields import LONGEST_TEXT
 
 router = APIRouter(prefix="/api", tags=["results"])
 

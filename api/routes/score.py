@@ -7,19 +7,19 @@ from fastapi import APIRouter, Request
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import JSONResponse
 
-from api.access import Refusal
-from api.bodies import JsonBody, json_body, validated
-from api.description import takes
-from api.models.positions import Photo, Reading
-from api.models.requests import Editing, GivenPosition, PhotoForm, Settlement
-from api.site import Site, ThisSite
-from api.uploads import is_upload, work_on_upload
-from recorder.editing import Change, edited
-from recorder.evidence import pot_pixel
-from recorder.photos import Upright, read_upload, upright_copy
-from rules.errors import WinkeyeError
-from rules.position_json import Json
-from vision.reading_json import reading_from_json, reading_to_json
+from winkeye.api.access import Refusal
+from winkeye.api.bodies import JsonBody, json_body, validated
+from winkeye.api.description import takes
+from winkeye.api.models.positions import Photo, Reading
+from winkeye.api.models.requests import Editing, GivenPosition, PhotoForm, Settlement
+from winkeye.api.site import Site, ThisSite
+from winkeye.api.uploads import is_upload, work_on_upload
+from winkeye.readings.editing import Edit, edited
+from winkeye.readings.reading_json import reading_from_json, reading_to_json
+from winkeye.recorder.photos import Upright, read_upload, upright_copy
+from winkeye.recorder.tables.evidence import pot_pixel
+from winkeye.rules.errors import WinkeyeError
+from winkeye.rules.formats.position_json import Json
 
 router = APIRouter(prefix="/api/score", tags=["scoring"])
 
@@ -69,7 +69,7 @@ async def settle_reading(site: ThisSite, body: JsonBody) -> JSONResponse:
 async def edit_reading(site: ThisSite, body: JsonBody) -> JSONResponse:
     """Move, pot or restack a reading's winks, and get the reading that results."""
     asked = validated(Editing, body)
-    changes = [Change(**dict(change)) for change in asked.changes]
+    changes = [Edit(**dict(change)) for change in asked.changes]
     async with site.position_turns:
         return JSONResponse(
             await run_in_threadpool(lambda: reading_to_json(edited(reading_from_json(asked.reading), changes)))

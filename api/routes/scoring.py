@@ -5,22 +5,22 @@ from typing import Annotated
 from fastapi import APIRouter, Path, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
 
-from api.access import SCORER_ONLY
-from api.bodies import JsonBody, validated
-from api.description import gives, takes
-from api.etags import IfMatch, tagged_json
-from api.models.requests import Event, NewGame, PhotoForm, Picks
-from api.models.tables import TableState
-from api.site import ThisSite, ThisTable
-from api.uploads import work_on_upload
-from recorder.evidence import doubt_picture
-from recorder.filing import Filing, Use
-from recorder.headings import new_heading
-from recorder.open_doubts import settling
-from recorder.photos import read_upload
-from recorder.table import Snapshot
-from rules.equipment import Colour
-from rules.event_json import event_from_json
+from winkeye.api.access import SCORER_ONLY
+from winkeye.api.bodies import JsonBody, validated
+from winkeye.api.description import gives, takes
+from winkeye.api.etags import IfMatch, tagged_json
+from winkeye.api.models.requests import Event, NewGame, PhotoForm, Picks
+from winkeye.api.models.tables import TableState
+from winkeye.api.site import ThisSite, ThisTable
+from winkeye.api.uploads import work_on_upload
+from winkeye.readings.open_doubts import settling
+from winkeye.recorder.photos import read_upload
+from winkeye.recorder.tables.evidence import doubt_picture
+from winkeye.recorder.tables.filing import Filing, Use
+from winkeye.recorder.tables.headings import new_heading
+from winkeye.recorder.tables.table import Snapshot
+from winkeye.rules.equipment import Colour
+from winkeye.rules.formats.event_json import event_from_json
 
 router = APIRouter(prefix="/api/tables/{table}", tags=["the scorer"], dependencies=SCORER_ONLY)
 

@@ -7,13 +7,13 @@ import segno
 from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import RedirectResponse
 
-from api.access import Refusal, give_cookie, is_token
-from api.description import gives
-from api.models.server import Health, Session, TableHealth
-from api.site import ThisSite
-from recorder.server_time import server_time_s
-from recorder.table_json import camera_to_json
-from rules.errors import WinkeyeError
+from winkeye.api.access import Refusal, give_cookie, is_token
+from winkeye.api.description import gives
+from winkeye.api.models.server import Health, Session, TableHealth
+from winkeye.api.site import ThisSite
+from winkeye.recorder.tables.server_time import server_time_s
+from winkeye.recorder.tables.table_json import camera_to_json
+from winkeye.rules.errors import WinkeyeError
 
 router = APIRouter(tags=["the server"])
 

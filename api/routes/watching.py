@@ -4,10 +4,10 @@ from collections.abc import AsyncIterator
 
 from fastapi import APIRouter, Depends, Request, Response
 
-from api.description import NOT_MODIFIED, gives
-from api.etags import tagged_json
-from api.models.tables import TableState
-from api.site import ThisSite, ThisTable
+from winkeye.api.description import NOT_MODIFIED, gives
+from winkeye.api.etags import tagged_json
+from winkeye.api.models.tables import TableState
+from winkeye.api.site import ThisSite, ThisTable
 
 router = APIRouter(prefix="/api", tags=["watching"])
 

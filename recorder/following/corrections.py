@@ -3,9 +3,9 @@
 import math
 from dataclasses import replace
 
-from rules.position import Position, State, Wink
-from vision.reading import Reading
-from vision.tracking.memory import Memory
+from winkeye.readings.reading import Reading
+from winkeye.rules.position import Position, State, Wink
+from winkeye.vision.tracking.memory import Memory
 
 # A position is rounded when it is stored.
 _ROUNDING_MM = 0.2

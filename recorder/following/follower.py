@@ -4,27 +4,27 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from calibration.geometry import Calibration, Image
-from calibration.tracking import has_moved
-from recorder.following import signs
-from recorder.following.corrections import corrected
-from recorder.following.scorer import Moment, Scorer
-from recorder.following.verdict import checks
-from recorder.open_doubts import position_step, present_reading
-from recorder.seam import Check, Output, Status
-from rules.equipment import TOURNAMENT_MAT, Point
-from rules.game import Game
-from rules.position import State
-from rules.state import Phase
-from vision.pot import find_pot
-from vision.questions import named
-from vision.threads import one_thread
-from vision.tracking import upkeep
-from vision.tracking.change import Change, change_since, never_put_back, surely_potted
-from vision.tracking.memory import Memory, first_sight
-from vision.tracking.quality import quality_of
-from vision.tracking.stillness import Stillness
-from vision.tracking.view import View, view_of
+from winkeye.calibration.geometry import Calibration, Image
+from winkeye.calibration.whole_mat.knocks import has_moved
+from winkeye.readings.open_doubts import position_step, present_reading
+from winkeye.recorder.cameras.seam import Check, Output, Status
+from winkeye.recorder.following import signs
+from winkeye.recorder.following.corrections import corrected
+from winkeye.recorder.following.scorer import Moment, Scorer
+from winkeye.recorder.following.verdict import checks
+from winkeye.rules.equipment import TOURNAMENT_MAT, Point
+from winkeye.rules.play.game import Game
+from winkeye.rules.play.state import Phase
+from winkeye.rules.position import State
+from winkeye.vision.inventory.questions import named
+from winkeye.vision.pot.finding import find_pot
+from winkeye.vision.threads import one_thread
+from winkeye.vision.tracking import upkeep
+from winkeye.vision.tracking.change import Change, change_since, never_put_back, surely_potted
+from winkeye.vision.tracking.memory import Memory, first_sight
+from winkeye.vision.tracking.quality import quality_of
+from winkeye.vision.tracking.stillness import Stillness
+from winkeye.vision.tracking.view import View, view_of
 
 # In this time even a rolling wink moves enough to be seen to, so two frames this far apart that agree are still.
 GLANCE_EVERY_S = 0.18

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass, replace
 
-from rules.equipment import Colour
-from rules.events import Shot
-from rules.position import OPENING_POSITION, Position, State, Wink
-from rules.squidge_off import squidge_off_leaders
+from winkeye.rules.equipment import Colour
+from winkeye.rules.play.events import Shot
+from winkeye.rules.position import OPENING_POSITION, Position, State, Wink
+from winkeye.rules.squidge_off import squidge_off_leaders
 
 # Players who can't tell by eye or with a ruler play again.
 TIE_MM = 3.0

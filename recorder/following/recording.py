@@ -2,13 +2,13 @@
 
 from dataclasses import replace
 
-from recorder.following.follower import Follower
-from recorder.seam import NextGame, Seen, Status
-from recorder.table import LONGEST_HOLD_S
-from recorder.video import VideoFrame
-from rules.equipment import Colour
-from rules.events import Event, Tick
-from rules.game import Game
+from winkeye.recorder.cameras.seam import NextGame, Seen, Status
+from winkeye.recorder.cameras.video import VideoFrame
+from winkeye.recorder.following.follower import Follower
+from winkeye.recorder.tables.table import LONGEST_HOLD_S
+from winkeye.rules.equipment import Colour
+from winkeye.rules.play.events import Event, Tick
+from winkeye.rules.play.game import Game
 
 
 class Recording:

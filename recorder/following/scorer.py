@@ -2,20 +2,20 @@
 
 from dataclasses import dataclass, replace
 
-from recorder.following import signs
-from recorder.following.corrections import is_same_position
-from recorder.following.opening import Opening
-from recorder.following.snapshots import picture_of
-from recorder.open_doubts import doubt_fields, position_step, present_reading
-from recorder.seam import NextGame, Seen
-from rules.events import Amend, Author, Correction, Decision, End, Event, Ruling, Shot, Start
-from rules.game import Game
-from rules.position import Position, State
-from rules.state import Phase
-from vision.doubts import Answer, Choice, Doubt
-from vision.reading import Reading
-from vision.tracking.change import Change
-from vision.tracking.layering import CONTACT_DOUBTS
+from winkeye.readings.doubts import Answer, Choice, Doubt
+from winkeye.readings.open_doubts import doubt_fields, position_step, present_reading
+from winkeye.readings.reading import Reading
+from winkeye.recorder.cameras.seam import NextGame, Seen
+from winkeye.recorder.following import signs
+from winkeye.recorder.following.corrections import is_same_position
+from winkeye.recorder.following.opening import Opening
+from winkeye.recorder.following.snapshots import picture_of
+from winkeye.rules.play.events import Amend, Author, Correction, Decision, End, Event, Ruling, Shot, Start
+from winkeye.rules.play.game import Game
+from winkeye.rules.play.state import Phase
+from winkeye.rules.position import Position, State
+from winkeye.vision.tracking.change import Change
+from winkeye.vision.tracking.layering import CONTACT_DOUBTS
 
 FINAL = "final"
 # Nobody lines up and plays a shot this soon after the last, so what moves then is still a part of it.

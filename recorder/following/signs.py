@@ -5,13 +5,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from rules.equipment import Colour, Point
-from rules.movement import LEAST_MOVE_MM
-from rules.position import Position, State, Wink
-from rules.sides import next_colour
-from rules.state import GameState, Phase
-from rules.turns import out_of_turn
-from vision.tracking.change import Change
+from winkeye.rules.equipment import Colour, Point
+from winkeye.rules.movement import LEAST_MOVE_MM
+from winkeye.rules.play.state import GameState, Phase
+from winkeye.rules.play.turns import out_of_turn
+from winkeye.rules.position import Position, State, Wink
+from winkeye.rules.sides import next_colour
+from winkeye.vision.tracking.change import Change
 
 # A wink that another strikes lay within about two large winks' widths of its line, or of where it came to rest.
 STRIKING_DISTANCE_MM = 60.0

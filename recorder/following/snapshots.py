@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from recorder.pictures import CLOSE_UP_MARGIN_MM, Area, Picture
-from vision.drawing import jpeg
-from vision.tracking.change import Change
+from winkeye.recorder.storage.pictures import CLOSE_UP_MARGIN_MM, Area, Picture
+from winkeye.vision.draw.marked_up import jpeg
+from winkeye.vision.tracking.change import Change
 
 # A bring-in spans half the mat, which this shows at about the scale of a 1080p camera.
 LONGEST_SIDE_PX = 1000

@@ -1,8 +1,8 @@
 """The verdict on a table's set-up, and what to change."""
 
-from recorder.seam import Check
-from rules.position import Position, State
-from vision.tracking.quality import Quality
+from winkeye.recorder.cameras.seam import Check
+from winkeye.rules.position import Position, State
+from winkeye.vision.tracking.quality import Quality
 
 # A 1080p camera that the mat nearly fills. With less, a sliver of a covered wink is under a pixel wide.
 LEAST_PX_PER_MM = 0.75

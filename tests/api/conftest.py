@@ -1,9 +1,9 @@
 import pytest
 from fastapi.testclient import TestClient
 
-from api.app import create_app
-from api.site import Settings
 from tests.recorder.conftest import mjpeg, open_hall, script
+from winkeye.api.app import create_app
+from winkeye.api.site import Settings
 
 __all__ = ["mjpeg", "open_hall", "script"]
 

@@ -4,8 +4,8 @@ from types import SimpleNamespace
 import psutil
 import pytest
 
-from api.network import checked_public_url, urls
-from rules.errors import WinkeyeError
+from winkeye.api.network import checked_public_url, urls
+from winkeye.rules.errors import WinkeyeError
 
 
 def test_the_link_for_phones_is_on_the_wifi_and_not_on_a_virtual_network(monkeypatch):

@@ -1,6 +1,6 @@
 import pytest
 
-from api.routes import pages
+from winkeye.api.routes import pages
 
 PAGES = {
     "/": "index.html",

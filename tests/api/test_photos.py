@@ -4,9 +4,9 @@ import io
 import PIL.Image
 import pytest
 
-from api.models.positions import Reading
 from tests.recorder.stand_ins import SQUOP_IN_DOUBT, jpeg_of, position
-from vision.decode import MAX_BYTES
+from winkeye.api.models.positions import Reading
+from winkeye.vision.decode import MAX_BYTES
 
 
 def image_in(data_url):

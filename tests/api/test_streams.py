@@ -1,7 +1,7 @@
 import asyncio
 
-from api.streams import STATES_KEPT, Channel
-from recorder.table import Snapshot
+from winkeye.api.streams import STATES_KEPT, Channel
+from winkeye.recorder.tables.table import Snapshot
 
 
 def received(changes, count):

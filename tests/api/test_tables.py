@@ -2,14 +2,14 @@ import json
 
 import pytest
 
-from api import limits
-from api.models.games import GamesPage, History, Record
-from api.models.tables import TableState
-from recorder.camera_reports import CameraState
-from rules.game import replay
-from rules.record_json import record_from_json
-from rules.state_json import state_to_json
 from tests.recorder.stand_ins import SQUOP_IN_DOUBT, position, shot
+from winkeye.api import limits
+from winkeye.api.models.games import GamesPage, History, Record
+from winkeye.api.models.tables import TableState
+from winkeye.recorder.cameras.camera_reports import CameraState
+from winkeye.rules.formats.record_json import record_from_json
+from winkeye.rules.formats.state_json import state_to_json
+from winkeye.rules.play.game import replay
 
 TABLE, EVENTS = "/api/tables/1", "/api/tables/1/events"
 

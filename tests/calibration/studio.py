@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from calibration.corners import corners_px
-from calibration.geometry import Calibration, corners_mm, plain_lens
-from rules.equipment import TOURNAMENT_MAT, Mat
+from winkeye.calibration.geometry import Calibration, corners_mm, plain_lens
+from winkeye.calibration.whole_mat.corners import corners_px
+from winkeye.rules.equipment import TOURNAMENT_MAT, Mat
 
 FELT, WOOD, FLOOR, SLEEVE = (200, 196, 185), (150, 100, 55), (60, 80, 70), (30, 50, 140)
 SHADES = [(30, 70, 180), (30, 140, 70), (200, 35, 40), (220, 200, 40)]

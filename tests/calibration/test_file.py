@@ -3,10 +3,16 @@ from pathlib import Path
 
 import pytest
 
-from calibration.close_up import top_down
-from calibration.file import calibration_from_json, calibration_to_json, fitted_to, load_calibration, save_calibration
-from rules.errors import WinkeyeError
 from tests.calibration.studio import camera
+from winkeye.calibration.close_up.pose import top_down
+from winkeye.calibration.file import (
+    calibration_from_json,
+    calibration_to_json,
+    fitted_to,
+    load_calibration,
+    save_calibration,
+)
+from winkeye.rules.errors import WinkeyeError
 
 RELEASED = Path(__file__).parents[1] / "released" / "0.1" / "calibration.json"
 VIEW = camera(tilt=20, k1=-0.05)

@@ -3,8 +3,8 @@ import colorsys
 import numpy as np
 import pytest
 
-from calibration.light import felt_tint
-from calibration.palette import TO_LUMA_CHROMA, learn_palette
+from winkeye.calibration.light import felt_tint
+from winkeye.calibration.palette import TO_LUMA_CHROMA, learn_palette
 
 
 def names(rgbs, felt=(200, 200, 200)):

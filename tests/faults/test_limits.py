@@ -13,14 +13,14 @@ import PIL.Image
 import psutil
 import pytest
 
-from api import limits
-from api.server import allow_many_connections
 from benchmarks.serving import TOKEN, Server
 from benchmarks.viewers import time_to_reach, watching
-from rules.fields import DEEPEST_NESTING, LONGEST_TEXT
 from tests.faults.conftest import refusal, winkeye_after
 from tests.recorder.stand_ins import eventually, jpeg_of, shot
-from vision.decode import MAX_BYTES, MAX_PIXELS
+from winkeye.api import limits
+from winkeye.api.server import allow_many_connections
+from winkeye.rules.formats.fields import DEEPEST_NESTING, LONGEST_TEXT
+from winkeye.vision.decode import MAX_BYTES, MAX_PIXELS
 
 MB = 2**20
 SPARE_MB = 300
@@ -130,7 +130,7 @@ def test_with_every_seat_taken_all_have_the_shot_and_a_latecomer_can_poll(server
 
 
 def test_an_upload_that_stops_arriving_is_given_up(serve):
-    server = serve(program=winkeye_after("import api.limits; api.limits.LONGEST_BODY_S = 0.2"))
+    server = serve(program=winkeye_after("from winkeye.api import limits; limits.LONGEST_BODY_S = 0.2"))
     with begun(server, "/api/score", MB, FORM) as connection:
         connection.send(FORM_OPENING)
         assert answer(connection) == (408, "That took too long to arrive. Send it again with a better signal.")

@@ -5,7 +5,7 @@ from tests.recorder.stand_ins import eventually
 
 
 def test_a_viewer_who_stops_reading_is_dropped_without_an_error(serve):
-    server = serve(program=winkeye_after("import api.streams; api.streams.STALLED_AFTER_S = 0.2"))
+    server = serve(program=winkeye_after("from winkeye.api import streams; streams.STALLED_AFTER_S = 0.2"))
     server.post("/api/tables/1/games", {"first": "blue"})
 
     def viewers():

@@ -6,10 +6,10 @@ import zipfile
 import pytest
 from playwright.sync_api import expect
 
-from rules.position_json import position_from_json
 from tests.pages.looking import edit, press, saved, wink
 from tests.pages.rig import PHONE
 from tests.recorder.stand_ins import jpeg_of
+from winkeye.rules.formats.position_json import position_from_json
 
 
 @pytest.fixture

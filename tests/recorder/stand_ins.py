@@ -11,12 +11,12 @@ from pathlib import Path
 import numpy as np
 import PIL.Image
 
-from calibration.geometry import Calibration
-from recorder.pictures import Area, Picture
-from recorder.seam import Check, NextGame, Seen, Status
-from rules.equipment import Mat
-from rules.events import Shot
-from rules.position_json import position_from_json
+from winkeye.calibration.geometry import Calibration
+from winkeye.recorder.cameras.seam import Check, NextGame, Seen, Status
+from winkeye.recorder.storage.pictures import Area, Picture
+from winkeye.rules.equipment import Mat
+from winkeye.rules.formats.position_json import position_from_json
+from winkeye.rules.play.events import Shot
 
 SCRIPTED = "tests.recorder.stand_ins:ScriptedFollower"
 PASSWORD = "s3cr@t#100%"

@@ -5,9 +5,9 @@ from contextlib import closing
 import psutil
 import pytest
 
-from recorder.addresses import parse_source
-from recorder.workers import LOW_PRIORITY, Workers
-from rules.errors import WinkeyeError
+from winkeye.recorder.cameras.addresses import parse_source
+from winkeye.recorder.workers import LOW_PRIORITY, Workers
+from winkeye.rules.errors import WinkeyeError
 
 FAILURE = WinkeyeError("failed", "It failed.")
 

@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-from rules.clock import Mode
-from rules.equipment import Colour
-from rules.events import Pass, Shot, Tick
-from rules.game import Game
-from rules.position import FULL_SET, Position, Squop, State
+from winkeye.rules.equipment import Colour
+from winkeye.rules.play.clock import Mode
+from winkeye.rules.play.events import Pass, Shot, Tick
+from winkeye.rules.play.game import Game
+from winkeye.rules.position import FULL_SET, Position, Squop, State
 
 BLUE, GREEN, RED, YELLOW = Colour
 

@@ -3,14 +3,14 @@ from itertools import product
 
 import pytest
 
-from rules.equipment import TOURNAMENT_MAT, Colour
-from rules.errors import WinkeyeError
-from rules.match import GameResult, handicapped, match_score, standings, total
-from rules.match_json import standings_to_json
-from rules.notation import parse_score, points_text, score_text
-from rules.scoring import points_on_tiddlies, position_score, score_of, tiddlies
-from rules.sides import Side
 from tests.rules.table import position
+from winkeye.rules.equipment import TOURNAMENT_MAT, Colour
+from winkeye.rules.errors import WinkeyeError
+from winkeye.rules.formats.match_json import standings_to_json
+from winkeye.rules.match import GameResult, handicapped, match_score, standings, total
+from winkeye.rules.scoring import points_on_tiddlies, position_score, score_of, tiddlies
+from winkeye.rules.sides import Side
+from winkeye.rules.words.notation import parse_score, points_text, score_text
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 import pytest
 
-from rules.events import Call, SetTurn
 from tests.rules.table import BLUE, GREEN, RED, YELLOW, Table, position
+from winkeye.rules.play.events import Call, SetTurn
 
 PILES = "b1>g r1>y"
 GREEN_FREED = position("g1", squops="b1>g23456 r1>y")

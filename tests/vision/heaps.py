@@ -7,10 +7,10 @@ from itertools import combinations
 import cv2
 import numpy as np
 
-from calibration.geometry import Calibration
-from rules.equipment import Colour, Mat, Size
-from rules.position import FULL_SET
-from vision.photo import Options, read_image
+from winkeye.calibration.geometry import Calibration
+from winkeye.rules.equipment import Colour, Mat, Size
+from winkeye.rules.position import FULL_SET
+from winkeye.vision.pipeline import Options, read_image
 
 MAT = Mat(640, 400)
 # Hues in degrees, from maroon to scarlet, amber to lemon and grass to teal.

@@ -7,8 +7,8 @@ import PIL.Image
 import pytest
 from PIL import ImageCms
 
-from rules.errors import WinkeyeError
-from vision.decode import MAX_BYTES, decode_photo
+from winkeye.rules.errors import WinkeyeError
+from winkeye.vision.decode import MAX_BYTES, decode_photo
 
 BLOCKS = np.array([[(200, 30, 30), (30, 160, 60), (30, 60, 190)], [(230, 210, 40), (240,) * 3, (20,) * 3]], np.uint8)
 PICTURE = PIL.Image.fromarray(BLOCKS.repeat(48, 0).repeat(48, 1))

@@ -3,19 +3,19 @@
 import math
 from dataclasses import dataclass, replace
 
-from rules.equipment import POT_BASE_RADIUS_MM
-from rules.position import Position, State, Wink
-from vision.doubts import Doubt
-from vision.piles import Sighting
-from vision.reading import Reading
-from vision.top_view import grown
-from vision.tracking.findings import Findings, find_changes
-from vision.tracking.lasting_doubts import still_open, stray_doubt
-from vision.tracking.layering import layered
-from vision.tracking.memory import Memory
-from vision.tracking.sources import Source, is_in_corner, is_thin, match_arrivals
-from vision.tracking.vanishing import account_for_vanished, pot_news, taken_as_potted
-from vision.tracking.view import View
+from winkeye.readings.doubts import Doubt
+from winkeye.readings.reading import Reading
+from winkeye.rules.equipment import POT_BASE_RADIUS_MM
+from winkeye.rules.position import Position, State, Wink
+from winkeye.vision.mat.top_view import grown
+from winkeye.vision.piles.sightings import Sighting
+from winkeye.vision.tracking.findings import Findings, find_changes
+from winkeye.vision.tracking.lasting_doubts import still_open, stray_doubt
+from winkeye.vision.tracking.layering import layered
+from winkeye.vision.tracking.memory import Memory
+from winkeye.vision.tracking.origins import Origin, is_in_corner, is_thin, match_arrivals
+from winkeye.vision.tracking.vanishing import account_for_vanished, pot_news, taken_as_potted
+from winkeye.vision.tracking.view import View
 
 # Less evidence than this, and an unexpected disc is more likely a shadow than a seventh wink.
 _SURE_STRAY = 200.0
@@ -94,7 +94,7 @@ def change_since(memory: Memory, view: View) -> Change:
     turned_up = {
         wink.id
         for sighting, (wink, source) in matches.items()
-        if sighting in findings.spare or (source in (Source.UNPLACED, Source.POT) and wink.state is not State.FREE)
+        if sighting in findings.spare or (source in (Origin.UNPLACED, Origin.POT) and wink.state is not State.FREE)
     }
     at_home = {i for i in touched if before.wink(i).state is position.wink(i).state is State.UNPLAYED}
     put_right = {wink.id for sighting, (wink, _) in matches.items() if _is_put_where_recorded(wink, sighting, memory)}
@@ -111,7 +111,7 @@ def change_since(memory: Memory, view: View) -> Change:
         after,
         moved=frozenset(touched - turned_up - at_home - put_right),
         lost=vanished.untraced,
-        unconfirmed=frozenset({i for i, source in sources.items() if source is Source.BEHIND_HAND} - at_home),
+        unconfirmed=frozenset({i for i, source in sources.items() if source is Origin.BEHIND_HAND} - at_home),
         turned_up=frozenset(turned_up - at_home),
         behind_hands=behind_hands,
         under_things=under_things - touched,
@@ -119,21 +119,21 @@ def change_since(memory: Memory, view: View) -> Change:
     )
 
 
-def _believed(matches: dict[Sighting, tuple[Wink, Source]], memory: Memory) -> dict[Sighting, tuple[Wink, Source]]:
+def _believed(matches: dict[Sighting, tuple[Wink, Origin]], memory: Memory) -> dict[Sighting, tuple[Wink, Origin]]:
     """A wink on the rim is potted, and a potted wink stays potted unless the pot is being emptied."""
-    is_emptied = sum(source is Source.POT for _, source in matches.values()) > 1
+    is_emptied = sum(source is Origin.POT for _, source in matches.values()) > 1
     return {
         sighting: (wink, source)
         for sighting, (wink, source) in matches.items()
-        if not _is_on_the_rim(sighting, memory) and (is_emptied or source is not Source.POT)
+        if not _is_on_the_rim(sighting, memory) and (is_emptied or source is not Origin.POT)
     }
 
 
 def _unless_potted(
-    matches: dict[Sighting, tuple[Wink, Source]], memory: Memory, view: View, findings: Findings
-) -> dict[Sighting, tuple[Wink, Source]]:
+    matches: dict[Sighting, tuple[Wink, Origin]], memory: Memory, view: View, findings: Findings
+) -> dict[Sighting, tuple[Wink, Origin]]:
     """A plain change in the pot that nothing else explains outweighs a disc that is barely seen."""
-    thin = [found for found, (_, source) in matches.items() if source is Source.LEFT and is_thin(found, findings)]
+    thin = [found for found, (_, source) in matches.items() if source is Origin.LEFT and is_thin(found, findings)]
     if not thin or not {wink.id for wink, _ in matches.values()}.issuperset(findings.left):
         return matches
     news = pot_news(memory, view)

@@ -6,18 +6,18 @@ from dataclasses import dataclass, field, replace
 import cv2
 import numpy as np
 
-from calibration.light import Floats, Mask
-from calibration.palette import Palette
-from rules.equipment import Colour, Size
-from rules.position import State, Wink
-from vision.discs import Kind
-from vision.patches import Patch, cut_patches
-from vision.piles import Contact, Sighting, pile_of
-from vision.the_set import conform
-from vision.top_view import grown
-from vision.tracking.memory import Memory
-from vision.tracking.rereading import LEAST_EVIDENCE_MM2, Rereading
-from vision.tracking.view import View
+from winkeye.calibration.light import Floats, Mask
+from winkeye.calibration.palette import Palette
+from winkeye.rules.equipment import Colour, Size
+from winkeye.rules.position import State, Wink
+from winkeye.vision.mat.patches import Patch, cut_patches
+from winkeye.vision.mat.top_view import grown
+from winkeye.vision.piles.discs import DiscKind
+from winkeye.vision.piles.sightings import Contact, Sighting, pile_of
+from winkeye.vision.piles.the_set import conform
+from winkeye.vision.tracking.memory import Memory
+from winkeye.vision.tracking.rereading import LEAST_EVIDENCE_MM2, Rereading
+from winkeye.vision.tracking.view import View
 
 # In shades. Compression and noise move a smoothed pixel by about a third of this.
 _FINE_CHANGE = 0.05
@@ -95,7 +95,7 @@ def _find_changes(memory: Memory, view: View) -> Findings:
         findings.arrived += outcome.arrived
         findings.spare += outcome.spare
         findings.contacts += pile.contacts
-        findings.has_odd_discs |= bool((~pile.is_wink & (pile.discs.kinds != Kind.SQUIDGER)).any())
+        findings.has_odd_discs |= bool((~pile.is_wink & (pile.discs.kinds != DiscKind.SQUIDGER)).any())
     return findings
 
 
@@ -143,7 +143,7 @@ def _is_behind_pot(wink: Wink, memory: Memory) -> bool:
 def _surely_elsewhere(memory: Memory, open_ids: set[str]) -> Counter[tuple[int, int]]:
     in_doubt = {wink for doubt in memory.reading.doubts if doubt.kind == "pot" for wink in doubt.winks}
     return Counter(
-        (list(Colour).index(wink.colour), int(Kind.SMALL if wink.size is Size.SMALL else Kind.LARGE))
+        (list(Colour).index(wink.colour), int(DiscKind.SMALL if wink.size is Size.SMALL else DiscKind.LARGE))
         for wink in memory.position.winks
         if wink.id not in open_ids | in_doubt and (wink.state is State.POTTED or (wink.mm and wink.in_play))
     )

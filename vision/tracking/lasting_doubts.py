@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from rules.position import Position, State, Wink
-from vision.doubts import Answer, Choice, Doubt
-from vision.piles import Sighting
-from vision.questions import named
-from vision.tracking.layering import CONTACT_DOUBTS
+from winkeye.readings.doubts import Answer, Choice, Doubt
+from winkeye.rules.position import Position, State, Wink
+from winkeye.vision.inventory.questions import named
+from winkeye.vision.piles.sightings import Sighting
+from winkeye.vision.tracking.layering import CONTACT_DOUBTS
 
 STRAY = "extra_disc"
 

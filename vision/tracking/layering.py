@@ -4,11 +4,11 @@ import math
 from collections.abc import Mapping
 from itertools import combinations
 
-from rules.position import Position, Squop, Wink
-from vision.doubts import Doubt
-from vision.piles import Contact, Sighting
-from vision.questions import SURE_ORDER, contact_doubt
-from vision.reading import Reading
+from winkeye.readings.doubts import Doubt
+from winkeye.readings.reading import Reading
+from winkeye.rules.position import Position, Squop, Wink
+from winkeye.vision.inventory.questions import SURE_ORDER, contact_doubt
+from winkeye.vision.piles.sightings import Contact, Sighting
 
 CONTACT_DOUBTS = ("order", "close_call")
 # In the search's margins. A wink can slide under a raised edge, but the picture must show that plainly.

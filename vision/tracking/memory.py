@@ -4,16 +4,16 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from calibration.geometry import Points
-from rules.equipment import TOURNAMENT_MAT, WINK_THICKNESS_MM, Colour, Mat, Point
-from rules.position import FULL_SET, Position, State, Wink
-from vision.accounting import account_for
-from vision.look import Look
-from vision.piles import Sighting
-from vision.pot import Pot
-from vision.reading import Reading
-from vision.scene import see_scene
-from vision.tracking.view import View
+from winkeye.calibration.geometry import Points
+from winkeye.readings.reading import Reading
+from winkeye.rules.equipment import TOURNAMENT_MAT, WINK_THICKNESS_MM, Colour, Mat, Point
+from winkeye.rules.position import FULL_SET, Position, State, Wink
+from winkeye.vision.inventory.accounting import account_for
+from winkeye.vision.inventory.scene import see_scene
+from winkeye.vision.piles.look import Look
+from winkeye.vision.piles.sightings import Sighting
+from winkeye.vision.pot.finding import Pot
+from winkeye.vision.tracking.view import View
 
 # A wink that went off is put back 22 mm inside the edge, or a little further to keep clear of others.
 PUT_BACK_WITHIN_MM = 60.0

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from calibration.geometry import corners_mm
-from vision.tracking.memory import Memory
+from winkeye.calibration.geometry import corners_mm
+from winkeye.vision.tracking.memory import Memory
 
 # Out of 255. At this level a camera has clipped, and a wink's colour is lost.
 _BURNT_OUT = 250

@@ -8,18 +8,18 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from calibration.light import Floats, Mask
-from rules.equipment import SQUIDGER_MIN_MM, Colour
-from rules.position import State, Wink
-from vision.discs import CENTRE, RADIUS, SHADE, Discs, Kind
-from vision.fitting import Fitter
-from vision.patches import Patch
-from vision.piles import Pile, Sighting
-from vision.proposals import peeled
-from vision.samples import Samples
-from vision.search import Search
-from vision.top_view import grown
-from vision.tracking.memory import Memory
+from winkeye.calibration.light import Floats, Mask
+from winkeye.rules.equipment import SQUIDGER_MIN_MM, Colour
+from winkeye.rules.position import State, Wink
+from winkeye.vision.mat.patches import Patch
+from winkeye.vision.mat.top_view import grown
+from winkeye.vision.piles.discs import CENTRE, RADIUS, SHADE, DiscKind, Discs
+from winkeye.vision.piles.fitting import Fitter
+from winkeye.vision.piles.proposals import peeled
+from winkeye.vision.piles.samples import Samples
+from winkeye.vision.piles.search import Search
+from winkeye.vision.piles.sightings import Pile, Sighting
+from winkeye.vision.tracking.memory import Memory
 
 # Two readings of a wink in plain view agree to well within this.
 SAME_PLACE_MM = 1.8
@@ -63,14 +63,14 @@ class Rereading:
             shade = look.palette.shades[list(Colour).index(wink.colour)]
             values = fitter.usual_values(self._memory.apparent_mm(wink).astype(np.float32), wink.size.radius_mm, shade)
             over = np.array([(wink.id, other.id) in self._over for other in kept[:index]], bool)
-            start = start.adding(values, next(kind for kind in Kind if kind.size is wink.size), over)
+            start = start.adding(values, next(kind for kind in DiscKind if kind.size is wink.size), over)
         fresh = peeled(self.patch, fitter)
         for index in reversed(range(len(fresh))):
             if not len(kept) or self._is_new(fresh, index, kept):
                 start = start.adding(fresh.values[index], fresh.kinds[index], over=True)
         search = Search(self.patch, look, start)
         # A wink that seems to show may be a part of a squidger of its colour.
-        if kept and (fresh.kinds == Kind.SQUIDGER).any():
+        if kept and (fresh.kinds == DiscKind.SQUIDGER).any():
             afresh = Search(self.patch, look, fresh)
             return afresh if search.guess.weighed(afresh.discs).margin < 0 else search
         return search

@@ -5,8 +5,8 @@ import math
 import cv2
 import numpy as np
 
-from rules.equipment import Size
-from vision.survey import Survey
+from winkeye.rules.equipment import Size
+from winkeye.vision.mat.survey import Survey
 
 _EXAMPLES = 8
 # Out of 255. Against less, as of yellow on white, the steepest slope is noise.

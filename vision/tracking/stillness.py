@@ -6,10 +6,10 @@ from typing import cast
 import cv2
 import numpy as np
 
-from calibration.geometry import Calibration, Image
-from calibration.light import Mask
-from rules.equipment import Mat
-from vision.top_view import Window, grown
+from winkeye.calibration.geometry import Calibration, Image
+from winkeye.calibration.light import Mask
+from winkeye.rules.equipment import Mat
+from winkeye.vision.mat.top_view import Window, grown
 
 # A small wink is four cells across.
 THUMBNAIL_PX_PER_MM = 0.25

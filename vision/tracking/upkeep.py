@@ -7,22 +7,22 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from calibration.corners import from_corners
-from calibration.find_mat import mat_candidates
-from calibration.geometry import Calibration, Image
-from calibration.palette import Palette
-from calibration.tracking import has_moved, refit
-from rules.equipment import SQUIDGER_MIN_MM, TOURNAMENT_MAT, Colour, Point
-from rules.position import Position, State
-from vision.learning import learn_look
-from vision.look import Look
-from vision.patches import cut_patches
-from vision.pot import Pot, find_pot
-from vision.reading import Reading
-from vision.survey import survey_mat
-from vision.tracking.findings import placed
-from vision.tracking.memory import Memory, first_sight
-from vision.tracking.view import View
+from winkeye.calibration.geometry import Calibration, Image
+from winkeye.calibration.palette import Palette
+from winkeye.calibration.whole_mat.corners import from_corners
+from winkeye.calibration.whole_mat.find_mat import mat_candidates
+from winkeye.calibration.whole_mat.knocks import has_moved, refit
+from winkeye.readings.reading import Reading
+from winkeye.rules.equipment import SQUIDGER_MIN_MM, TOURNAMENT_MAT, Colour, Point
+from winkeye.rules.position import Position, State
+from winkeye.vision.mat.patches import cut_patches
+from winkeye.vision.mat.survey import survey_mat
+from winkeye.vision.piles.learning import learn_look
+from winkeye.vision.piles.look import Look
+from winkeye.vision.pot.finding import Pot, find_pot
+from winkeye.vision.tracking.findings import placed
+from winkeye.vision.tracking.memory import Memory, first_sight
+from winkeye.vision.tracking.view import View
 
 # The pot's place repeats to well within this.
 _POT_MOVED_MM = 2.0

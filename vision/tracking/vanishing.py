@@ -5,16 +5,16 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from rules.equipment import Colour
-from rules.position import Position, Squop, State, Wink
-from vision.doubts import Answer, Choice, Doubt
-from vision.patches import cut_patch
-from vision.pot_contents import look_in_pot
-from vision.questions import named
-from vision.reading import Reading
-from vision.tracking.findings import Findings
-from vision.tracking.memory import Memory
-from vision.tracking.view import View
+from winkeye.readings.doubts import Answer, Choice, Doubt
+from winkeye.readings.reading import Reading
+from winkeye.rules.equipment import Colour
+from winkeye.rules.position import Position, Squop, State, Wink
+from winkeye.vision.inventory.questions import named
+from winkeye.vision.mat.patches import cut_patch
+from winkeye.vision.pot.contents import look_in_pot
+from winkeye.vision.tracking.findings import Findings
+from winkeye.vision.tracking.memory import Memory
+from winkeye.vision.tracking.view import View
 
 # In shades. Even a wink of the pot's own colour changes its floor by this much, along its edge and in its shadow.
 _POT_CHANGE = 0.03

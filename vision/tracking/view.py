@@ -7,14 +7,14 @@ from typing import cast
 import cv2
 import numpy as np
 
-from calibration.geometry import Calibration, Image, Points
-from calibration.light import Floats, Mask
-from rules.equipment import SQUIDGER_MAX_MM
-from vision.patches import cut_patch
-from vision.survey import Survey, survey_mat
-from vision.top_view import Window, grown
-from vision.tracking.sharpness import edge_blur_mm
-from vision.tracking.stillness import LEAST_HAND_MM2, Stillness
+from winkeye.calibration.geometry import Calibration, Image, Points
+from winkeye.calibration.light import Floats, Mask
+from winkeye.rules.equipment import SQUIDGER_MAX_MM
+from winkeye.vision.mat.patches import cut_patch
+from winkeye.vision.mat.survey import Survey, survey_mat
+from winkeye.vision.mat.top_view import Window, grown
+from winkeye.vision.tracking.sharpness import edge_blur_mm
+from winkeye.vision.tracking.stillness import LEAST_HAND_MM2, Stillness
 
 # Fingers blur, hold a squidger, and darken the felt beside them.
 HAND_MARGIN_MM = 16.0

@@ -2,15 +2,15 @@ from dataclasses import replace
 
 import pytest
 
-from calibration.geometry import Calibration
-from recorder.following import Follower
-from recorder.open_doubts import present_reading, settling
-from recorder.seam import NextGame, Seen
-from rules.equipment import Colour
-from rules.events import Shot
-from rules.game import Game, replay
-from rules.record_json import record_from_json, record_to_json
 from tests.vision.tracking.stage import Stage, calibration, home_mm
+from winkeye.calibration.geometry import Calibration
+from winkeye.readings.open_doubts import present_reading, settling
+from winkeye.recorder.cameras.seam import NextGame, Seen
+from winkeye.recorder.following import Follower
+from winkeye.rules.equipment import Colour
+from winkeye.rules.formats.record_json import record_from_json, record_to_json
+from winkeye.rules.play.events import Shot
+from winkeye.rules.play.game import Game, replay
 
 
 class Match:

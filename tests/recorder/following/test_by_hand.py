@@ -1,11 +1,11 @@
 from dataclasses import replace
 
-from rules.equipment import Colour
-from rules.events import Call, Correction, End, SetTurn, Undo
-from rules.game import Game
-from rules.position import Position, State
-from rules.state import Phase
 from tests.vision.tracking.stage import Stage, at_home
+from winkeye.rules.equipment import Colour
+from winkeye.rules.play.events import Call, Correction, End, SetTurn, Undo
+from winkeye.rules.play.game import Game
+from winkeye.rules.play.state import Phase
+from winkeye.rules.position import Position, State
 
 
 def test_a_corrected_squop_holds_until_those_winks_move(midgame):

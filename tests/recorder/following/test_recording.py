@@ -6,14 +6,14 @@ from itertools import takewhile
 
 import pytest
 
-from recorder.following.recording import Recording
-from recorder.video import Video, VideoFrame
-from rules.equipment import Colour
-from rules.events import Tick
-from rules.record_json import record_to_json
-from rules.state import Phase
-from vision.threads import one_thread
 from winkeye.commands.demo import VIDEO
+from winkeye.recorder.cameras.video import Video, VideoFrame
+from winkeye.recorder.following.recording import Recording
+from winkeye.rules.equipment import Colour
+from winkeye.rules.formats.record_json import record_to_json
+from winkeye.rules.play.events import Tick
+from winkeye.rules.play.state import Phase
+from winkeye.vision.threads import one_thread
 
 
 def followed(frames, first=None):

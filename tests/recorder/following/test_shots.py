@@ -4,10 +4,10 @@ import math
 import PIL.Image
 import pytest
 
-from rules.equipment import Colour
-from rules.game import Game, replay
-from rules.position import State
-from rules.record_json import record_from_json, record_to_json
+from winkeye.rules.equipment import Colour
+from winkeye.rules.formats.record_json import record_from_json, record_to_json
+from winkeye.rules.play.game import Game, replay
+from winkeye.rules.position import State
 
 
 @pytest.mark.parametrize("frames_per_s", [2, 5, 30])

@@ -1,10 +1,10 @@
 import pytest
 
-from recorder.following import Follower
-from recorder.seam import Seen
-from rules.equipment import Colour
-from rules.game import Game
 from tests.vision.tracking.stage import FELT, SHADES, Stage
+from winkeye.recorder.cameras.seam import Seen
+from winkeye.recorder.following import Follower
+from winkeye.rules.equipment import Colour
+from winkeye.rules.play.game import Game
 
 EVEN = [2, 2, 2, 2]
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 import cv2
 import numpy as np
 
-from calibration.geometry import Calibration, plain_lens
-from rules.equipment import Mat
+from winkeye.calibration.geometry import Calibration, plain_lens
+from winkeye.rules.equipment import Mat
 
 MAT = Mat(900.0, 450.0)
 SIZE_PX = (1120, 660)

@@ -1,13 +1,13 @@
 import pytest
 
-from rules.position import State
 from tests.vision.tracking.stage import MAT, Stage, at_home, calibration
-from vision.pot import find_pot
-from vision.tracking.change import change_since
-from vision.tracking.memory import first_sight
-from vision.tracking.stillness import Stillness
-from vision.tracking.upkeep import brought_up_to_date
-from vision.tracking.view import view_of
+from winkeye.rules.position import State
+from winkeye.vision.pot.finding import find_pot
+from winkeye.vision.tracking.change import change_since
+from winkeye.vision.tracking.memory import first_sight
+from winkeye.vision.tracking.stillness import Stillness
+from winkeye.vision.tracking.upkeep import brought_up_to_date
+from winkeye.vision.tracking.view import view_of
 
 
 class Camera:

@@ -1,0 +1,1 @@
+"""Finding the mat by its four edges."""

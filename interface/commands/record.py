@@ -1,0 +1,66 @@
+"""`winkeye record`: follow the games in a video."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from rich.progress import Progress
+
+from winkeye.commands.replay import print_game
+from winkeye.console import err, out, print_json
+from winkeye.rules.equipment import Colour
+from winkeye.rules.errors import WinkeyeError
+from winkeye.rules.formats.record_json import record_to_json
+from winkeye.rules.play.game import Game
+
+
+def record(
+    video: Annotated[Path, typer.Argument(metavar="VIDEO", help="A game, filmed from above.", readable=False)],
+    first: Annotated[
+        Colour | None, typer.Option(case_sensitive=False, help="Who starts, if the squidge-off isn't in the video.")
+    ] = None,
+    json: Annotated[bool, typer.Option("--json", help="Print each game's record as a line of JSON.")] = False,
+) -> None:
+    """Follow a game in a video, shot by shot."""
+    try:
+        games = _games_in(video, first)
+    except WinkeyeError as error:
+        if json:
+            print_json({"source": str(video), "error": error.to_json()})
+        raise
+    for game in games:
+        if json:
+            print_json(record_to_json(game.record))
+        else:
+            _print_with_doubts(game)
+
+
+def _games_in(path: Path, first: Colour | None) -> list[Game]:
+    """With no shot in the video, the one game that was about to begin."""
+    from winkeye.recorder.cameras.video import Video
+    from winkeye.recorder.following.recording import Recording
+    from winkeye.vision.threads import one_thread
+
+    video, recording, games = Video(path), Recording(first), []
+    with one_thread(), Progress(console=err, transient=True, disable=not err.is_terminal) as progress:
+        bar = progress.add_task("Following play", total=video.duration_s)
+        for frame in video:
+            games += recording.see(frame)
+            progress.update(bar, completed=frame.time_s)
+    if not recording.has_seen_mat:
+        raise WinkeyeError(
+            "no_mat", f"No mat with a pot on it found in {path.name}. Film the pot and all four corners from above."
+        )
+    if video.cut_short:
+        err.print(video.cut_short, style="yellow", soft_wrap=True)
+    if not games and not recording.game.state.last_shot:
+        err.print(f"No shot was seen in {path.name}. If it begins after the squidge-off, give --first.", soft_wrap=True)
+    return [*games, recording.game] if recording.game.state.last_shot or not games else games
+
+
+def _print_with_doubts(game: Game) -> None:
+    from winkeye.readings.open_doubts import present_reading
+
+    print_game(game)
+    for doubt in present_reading(game).doubts:
+        out.print(f"? {doubt.message}", soft_wrap=True)

@@ -1,0 +1,16 @@
+"""Reading photos from Python. OpenCV is loaded only when the first is read."""
+
+from pathlib import Path
+
+from winkeye.readings.reading import Reading
+
+
+def read_photo(
+    path: str | Path, *, calibration: str | Path | None = None, px_per_mm: float | None = None, any_set: bool = False
+) -> Reading:
+    """What `winkeye score` reads from a photo, with the same options. Bad input raises `WinkeyeError`."""
+    from winkeye.calibration.file import load_calibration
+    from winkeye.vision import pipeline
+
+    saved = None if calibration is None else load_calibration(Path(calibration))
+    return pipeline.read_photo(Path(path), str(path), pipeline.Options(saved, None, px_per_mm, any_set)).reading

@@ -1,0 +1,1 @@
+"""A position with its doubts, and answering or editing it. No pictures."""

@@ -1,0 +1,51 @@
+"""Questions that a picture leaves open, and what each answer does to the position."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from winkeye.rules.position import Position, Squop, Wink
+
+
+@dataclass(frozen=True)
+class Answer:
+    """One way the mat may be. It states facts, not changes, so it can be applied to a position that already agrees."""
+
+    label: str
+    winks: tuple[Wink, ...] = ()
+    squops: tuple[Squop, ...] = ()
+    apart: tuple[tuple[str, str], ...] = ()
+    likelihood: float = 0.5
+
+    @property
+    def unplaced(self) -> set[str]:
+        """Winks that this answer supposes, without seeing where. They are in no squops but those that it gives."""
+        return {wink.id for wink in self.winks if wink.mm is None and not wink.seen}
+
+    def applied_to(self, position: Position) -> Position:
+        stated = {wink.id: wink for wink in self.winks}
+        restated = {frozenset(pair) for pair in self.apart} | {frozenset((s.over, s.under)) for s in self.squops}
+        pairs = ((squop, frozenset((squop.over, squop.under))) for squop in position.squops)
+        kept = [squop for squop, pair in pairs if pair not in restated and not pair & self.unplaced]
+        return Position.of((stated.get(wink.id, wink) for wink in position.winks), [*kept, *self.squops])
+
+
+@dataclass(frozen=True)
+class Choice:
+    """Answers that exclude each other. The first is the best guess, which the position shows."""
+
+    answers: tuple[Answer, ...]
+    label: str = ""
+
+
+@dataclass(frozen=True)
+class Doubt:
+    """Most doubts are one choice. The pot's has one for each colour. With none, its winks could be anywhere."""
+
+    kind: str
+    winks: tuple[str, ...]
+    message: str
+    choices: tuple[Choice, ...] = ()
+
+    @property
+    def answers(self) -> Iterable[Answer]:
+        return (answer for choice in self.choices for answer in choice.answers)

@@ -1,0 +1,128 @@
+"""A position with its doubts, and how far those doubts could move the score."""
+
+import itertools
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import cached_property
+
+from winkeye.readings.doubts import Doubt
+from winkeye.rules.equipment import WINKS_PER_COLOUR, Colour
+from winkeye.rules.errors import WinkeyeError
+from winkeye.rules.position import FULL_SET, Position, State
+from winkeye.rules.scoring import TIDDLIES_FOR, Score, points_on_tiddlies, position_score, score_of, tiddlies
+
+Ranges = dict[Colour, tuple[int, int]]
+
+POTTED_OUT_TIDDLIES = WINKS_PER_COLOUR * TIDDLIES_FOR[State.POTTED]
+
+
+@dataclass(frozen=True)
+class Reading:
+    position: Position
+    doubts: tuple[Doubt, ...] = ()
+    whole_mat: bool = True
+
+    @property
+    def tiddlies(self) -> dict[Colour, int]:
+        """The best guess."""
+        return tiddlies(self.position)
+
+    @property
+    def score(self) -> Score | None:
+        """None after a pot-out, since one position doesn't show the order of finishing."""
+        return position_score(self.position)
+
+    @cached_property
+    def tiddly_range(self) -> Ranges:
+        """The least and most that the doubts allow each colour."""
+        return _ranges(self.position, self.doubts)
+
+    @property
+    def certain(self) -> bool:
+        return self._is_complete and all(least == most for least, most in self.tiddly_range.values())
+
+    @property
+    def score_certain(self) -> bool:
+        """Whether the 7-point score is the same whichever way the doubts go."""
+        return self._is_complete and not self.position.potted_out and not _scores_differ(self.tiddly_range)
+
+    def changes_counts(self, doubt: Doubt) -> bool:
+        """Whether the doubt bears on a tiddly count, by itself or together with others."""
+        others = [other for other in self.doubts if other is not doubt]
+        return _ranges(self.position, others) != self.tiddly_range or (
+            _ranges(self.position, [doubt]) != _ranges(self.position, [])
+        )
+
+    def in_order(self) -> "Reading":
+        """The question that matters most comes first."""
+        return replace(self, doubts=tuple(sorted(self.doubts, key=self._importance, reverse=True)))
+
+    def settled(self, index: int, picks: Sequence[int]) -> "Reading":
+        """Answer one doubt, by the number of an answer for each of its choices."""
+        if not 0 <= index < len(self.doubts):
+            raise WinkeyeError("bad_answer", f"There is no doubt number {index}. Reload, and answer one that is open.")
+        choices = self.doubts[index].choices
+        if len(picks) != len(choices) or any(not 0 <= n < len(c.answers) for n, c in zip(picks, choices, strict=True)):
+            raise WinkeyeError("bad_answer", f"Give one answer's number for each of the {len(choices)} choices.")
+        position = self.position
+        for pick, choice in zip(picks, choices, strict=True):
+            position = choice.answers[pick].applied_to(position)
+        return Reading(position, self.doubts[:index] + self.doubts[index + 1 :], self.whole_mat).in_order()
+
+    @property
+    def _is_complete(self) -> bool:
+        return self.whole_mat and len(self.position.winks) == len(FULL_SET)
+
+    def _importance(self, doubt: Doubt) -> tuple[bool, bool, float]:
+        """First what alone would settle the score, then what bears on the counts, by how much is at stake."""
+        rest = _ranges(self.position, [other for other in self.doubts if other is not doubt])
+        guess = tiddlies(self.position)
+        at_stake = 0.0
+        for answer in doubt.answers:
+            counts = tiddlies(answer.applied_to(self.position))
+            points = abs(float(_blue_red(counts.values()) - _blue_red(guess.values())))
+            at_stake += (0.2 + answer.likelihood) * (3 * points + sum(abs(counts[c] - guess[c]) for c in Colour))
+        return not self.score_certain and not _scores_differ(rest), self.changes_counts(doubt), at_stake
+
+
+def _ranges(position: Position, doubts: Sequence[Doubt]) -> Ranges:
+    """Each wink is given the least and most that it could be worth, so the ranges err on the wide side."""
+    answers = [answer for doubt in doubts for answer in doubt.answers]
+    states = {wink.id: {wink.state} for wink in position.winks}
+    for wink in (wink for answer in answers for wink in answer.winks if wink.id in states):
+        states[wink.id].add(wink.state)
+    anywhere = {wink for doubt in doubts if not doubt.choices for wink in doubt.winks}
+    anywhere |= {wink for wink, possible in states.items() if State.UNSEEN in possible}
+
+    on_mat = {State.FREE, State.SQUOPPED}
+    stays = {wink for wink, possible in states.items() if possible <= on_mat} - anywhere
+    offered = [squop for answer in answers for squop in answer.squops]
+    loose = {pair for answer in answers for a, b in answer.apart for pair in ((a, b), (b, a))}
+    loose |= {(squop.under, squop.over) for squop in offered}
+    stays -= {wink for answer in answers for wink in answer.unplaced}
+    firm = (s for s in position.squops if s.over in stays and (s.over, s.under) not in loose)
+    held = {s.under for s in firm if not any(s.under in answer.unplaced for answer in answers)}
+    threatened = {squop.under for squop in (*position.squops, *offered)}
+
+    ranges = dict.fromkeys(Colour, (0, 0))
+    for wink in position.winks:
+        possible = set(State) if wink.id in anywhere else states[wink.id] - on_mat
+        if states[wink.id] & on_mat:
+            possible |= {State.SQUOPPED} if wink.id in threatened else set()
+            possible |= set() if wink.id in held else {State.FREE}
+        worth = [TIDDLIES_FOR.get(state, 0) for state in possible]
+        least, most = ranges[wink.colour]
+        ranges[wink.colour] = (least + min(worth), most + max(worth))
+    return ranges
+
+
+def _blue_red(counts: Iterable[int]) -> Fraction:
+    return score_of(points_on_tiddlies(dict(zip(Colour, counts, strict=True)))).blue_red
+
+
+def _scores_differ(ranges: Ranges) -> bool:
+    """A side's score never falls as its own counts rise or its opponents' fall, so the corners are enough to try."""
+    if any(least < POTTED_OUT_TIDDLIES <= most for least, most in ranges.values()):
+        return True
+    return len({_blue_red(counts) for counts in itertools.product(*map(set, ranges.values()))}) > 1

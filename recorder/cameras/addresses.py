@@ -1,0 +1,56 @@
+"""What a person types to name a camera: a number, an address or a video file."""
+
+import re
+from dataclasses import dataclass, field
+from enum import StrEnum
+from pathlib import Path
+from urllib.parse import quote
+
+from winkeye.rules.errors import WinkeyeError
+
+_HOST = r"(?:[A-Za-z0-9._-]+|\[[0-9A-Fa-f:.]+\])(?::[0-9]{1,5})?"
+# A password runs to the last @, so it may hold @, # and %. An @ after "host/" is part of the path.
+_ADDRESS = re.compile(
+    rf"(?P<scheme>rtsps?|https?)://(?:(?!{_HOST}/)(?P<login>.*)@)?(?P<host>{_HOST})(?P<rest>[/?].*)?", re.I
+)
+_ALREADY_ENCODED = re.compile(r"(?:[A-Za-z0-9._~!$&'()*+,;=:-]|%[0-9A-Fa-f]{2})*")
+
+
+class SourceKind(StrEnum):
+    USB = "usb"
+    NETWORK = "network"
+    FILE = "file"
+
+
+@dataclass(frozen=True)
+class Source:
+    kind: SourceKind
+    label: str
+    """Safe to show. Cameras take passwords in the path and the query too, so an address keeps only its host."""
+    target: str = field(repr=False)
+    """What opens it, password and all. `parse_source` reads it back as the same source."""
+
+
+def parse_source(text: str) -> Source:
+    text = text.strip()
+    if re.fullmatch(r"[0-9]{1,3}", text):
+        return Source(SourceKind.USB, f"Camera {int(text)}", str(int(text)))
+    if text.isprintable() and (address := _ADDRESS.fullmatch(text)):
+        return _network_source(address)
+    # A mistyped address must not be echoed as a file's name.
+    if not text or "\0" in text or "://" in text or re.search(r":[^\\/].*@", text):
+        raise WinkeyeError(
+            "bad_camera",
+            "That camera's address can't be read. Give a number from `winkeye cameras`, a video file, "
+            "or an address such as rtsp://user:password@host:554/path or http://host:8080/video.",
+        )
+    return Source(SourceKind.FILE, Path(text).name, str(Path(text).absolute()))
+
+
+def _network_source(address: re.Match[str]) -> Source:
+    scheme, host, login = address["scheme"].lower(), address["host"], address["login"] or ""
+    if not _ALREADY_ENCODED.fullmatch(login):
+        login = quote(login, safe=":")
+    return Source(
+        SourceKind.NETWORK, f"{scheme}://{host}", f"{scheme}://{login}{'@' * bool(login)}{host}{address['rest'] or ''}"
+    )

@@ -1,0 +1,86 @@
+"""Each table's camera, and where the mat is in its picture, kept across restarts."""
+
+import json
+from dataclasses import asdict, dataclass
+
+from winkeye.calibration.file import calibration_from_json, calibration_to_json
+from winkeye.calibration.geometry import Calibration
+from winkeye.calibration.whole_mat.corners import corners_px
+from winkeye.recorder.cameras.addresses import Source, parse_source
+from winkeye.recorder.storage.database import Database
+from winkeye.rules.equipment import Point
+from winkeye.rules.errors import WinkeyeError
+
+
+@dataclass(frozen=True)
+class Corners:
+    """The mat's corners as the scorer gave them, in a picture of this width and height."""
+
+    pixels: tuple[Point, ...]
+    size_px: tuple[int, int]
+
+
+@dataclass(frozen=True)
+class Setup:
+    corners: Corners | None = None
+    calibration: Calibration | None = None
+
+    def fitting(self, size_px: tuple[int, int]) -> "Setup":
+        """Without what was made for a picture of another size."""
+        return Setup(
+            self.corners if self.corners and self.corners.size_px == size_px else None,
+            self.calibration if self.calibration and self.calibration.size_px == size_px else None,
+        )
+
+    def misfit(self, size_px: tuple[int, int]) -> str | None:
+        if self.corners is None or self.corners.size_px == size_px:
+            return None
+        now, then = (" × ".join(map(str, size)) for size in (size_px, self.corners.size_px))
+        return f"The camera gives {now} pixels, but the corners were set for {then}. Set them again, or clear them."
+
+    @property
+    def outline_px(self) -> list[Point] | None:
+        """The mat's corners as they are now taken to be."""
+        if self.calibration is None or self.calibration.mat is None:
+            return list(self.corners.pixels) if self.corners else None
+        return [(column, row) for column, row in corners_px(self.calibration).round(1).tolist()]
+
+
+class Setups:
+    def __init__(self, database: Database) -> None:
+        self._run = database.run
+
+    def add_tables(self, count: int) -> None:
+        for number in range(1, count + 1):
+            self._run("INSERT OR IGNORE INTO tables (number) VALUES (?)", number)
+
+    def sources(self) -> dict[int, Source | None]:
+        rows = self._run("SELECT number, camera FROM tables ORDER BY number")
+        return {number: parse_source(camera) if camera else None for number, camera in rows}
+
+    def choose(self, table: int, source: Source | None) -> None:
+        """Another camera sees the mat somewhere else."""
+        self._run(
+            "UPDATE tables SET camera = ?1, corners = NULL, calibration = NULL WHERE number = ?2 AND camera IS NOT ?1",
+            source.target if source else None,
+            table,
+        )
+
+    def load(self, table: int) -> Setup:
+        [row] = self._run("SELECT corners, calibration FROM tables WHERE number = ?", table)
+        corners, calibration = (json.loads(text) if text else None for text in row)
+        corners = corners and Corners(tuple(map(tuple, corners["pixels"])), tuple(corners["size_px"]))
+        try:
+            return Setup(corners, calibration and calibration_from_json(calibration))
+        except WinkeyeError:  # The follower finds the mat again.
+            return Setup(corners)
+
+    def save(self, table: int, source: Source, setup: Setup) -> None:
+        """Does nothing if the table has been given another camera meanwhile."""
+        self._run(
+            "UPDATE tables SET corners = ?, calibration = ? WHERE number = ? AND camera = ?",
+            setup.corners and json.dumps(asdict(setup.corners)),
+            setup.calibration and json.dumps(calibration_to_json(setup.calibration)),
+            table,
+            source.target,
+        )

@@ -1,0 +1,93 @@
+"""The JSON of a live table: the game's state, and all that the pages show round it."""
+
+from dataclasses import asdict, dataclass
+
+from winkeye.readings.open_doubts import is_provisional, position_step, present_reading
+from winkeye.readings.reading_json import uncertainty_to_json
+from winkeye.recorder.cameras.camera_reports import CameraState, Link
+from winkeye.recorder.storage.games import StoredGame
+from winkeye.rules.formats.position_json import Json
+from winkeye.rules.formats.state_json import state_to_json
+from winkeye.rules.play.events import Pause, Resume, Tick
+from winkeye.rules.play.game import Game
+from winkeye.rules.words.narration import describe_state, describe_step
+
+_WORDS = {
+    Link.STARTING: "The camera is starting.",
+    Link.ONLINE: "The camera is on.",
+    Link.OFFLINE: "The camera is offline, and is being reconnected.",
+    Link.ENDED: "The video has ended.",
+}
+
+
+@dataclass(frozen=True)
+class Showing:
+    stored: StoredGame
+    version: int
+    zero_s: float
+    """The server's time when the game's was 0."""
+    camera: CameraState | None
+    trouble: str | None
+
+
+def table_to_json(showing: Showing) -> Json:
+    game = showing.stored.game
+    state, reading = state_to_json(game.state), present_reading(game)
+    state["clock"]["at_server_time_s"] = round(showing.zero_s + game.state.clock.now_s, 3)
+    return {
+        "table": showing.stored.table,
+        "version": showing.version,
+        "game_id": showing.stored.id,
+        "event_count": game.event_count,
+        "players": dict(game.heading.players),
+        "match": game.heading.match,
+        **state,
+        **uncertainty_to_json(reading),
+        "whole_mat": reading.whole_mat,
+        "provisional": is_provisional(game),
+        "text": describe_state(game.state),
+        "last_event": _last_event(game),
+        "view": _view(game, showing.camera),
+        "camera": camera_to_json(showing.camera),
+        "trouble": showing.trouble,
+    }
+
+
+def camera_to_json(camera: CameraState | None) -> Json | None:
+    if camera is None:
+        return None
+    return {
+        "label": camera.label,
+        "state": camera.link,
+        "mode": asdict(camera.mode) if camera.mode else None,
+        "sees_mat": _sees_mat(camera),
+        "status": camera.status.words if camera.status else _WORDS[camera.link],
+        "trouble": camera.trouble,
+    }
+
+
+def _sees_mat(camera: CameraState | None) -> bool:
+    return bool(camera and camera.status and camera.status.sees_mat)
+
+
+def _last_event(game: Game) -> Json | None:
+    """What an undo button would take back."""
+    for step in game.steps_back():
+        if step.stands and not isinstance(step.event, Tick | Pause | Resume):
+            return {"event": step.index, "type": step.event.type, "text": describe_step(step)}
+    return None
+
+
+def _view(game: Game, camera: CameraState | None) -> Json:
+    step = position_step(game)
+    extras = step.event.extras if step else {}
+    photo_at = extras["photo_at"] if isinstance(extras.get("photo_at"), str) else None
+    if game.state.is_over:
+        kind = "final"
+    elif _sees_mat(camera):
+        kind = "live"
+    elif step is None:
+        kind = "not_seen"
+    else:
+        kind = "photo" if photo_at else "last_seen" if extras.get("via") == "camera" else "entered"
+    return {"kind": kind, "photo_at": photo_at, "has_score": kind != "not_seen" and game.state.score is not None}

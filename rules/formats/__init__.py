@@ -1,0 +1,1 @@
+"""The JSON of positions, events, records and standings."""

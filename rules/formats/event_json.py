@@ -1,0 +1,162 @@
+"""The JSON of an event."""
+
+from collections.abc import Callable
+from dataclasses import MISSING, fields, replace
+from enum import Enum, StrEnum
+from fractions import Fraction
+from typing import Any
+
+from winkeye.rules.equipment import WINKS_PER_COLOUR, Colour
+from winkeye.rules.formats.fields import Field
+from winkeye.rules.formats.position_json import Json, position_to_json, read_position, read_wink_id, score_to_json
+from winkeye.rules.play import events
+from winkeye.rules.play.events import Amend, Author, Call, Decision, Event, Revision, Start
+from winkeye.rules.play.turns import LAST_ROUND
+from winkeye.rules.position import Position
+from winkeye.rules.scoring import Places, Score
+from winkeye.rules.sides import Side
+from winkeye.rules.words.notation import parse_points, parse_score
+
+EVENT_TYPES: dict[str, type[Event]] = {
+    kind.type: kind
+    for kind in (
+        events.Start,
+        events.Shot,
+        events.Pass,
+        events.Pause,
+        events.Resume,
+        events.Tick,
+        events.Correction,
+        events.SetTurn,
+        events.Call,
+        events.End,
+        events.Result,
+        events.Amend,
+        events.Undo,
+        events.Ruling,
+    )
+}
+_TypeName = StrEnum("_TypeName", list(EVENT_TYPES))  # type: ignore[misc]
+
+
+def event_from_json(data: object, time_s: float | None = None) -> Event:
+    """`time_s` stands in where the event gives none. Errors are `bad_event`, or `bad_position` in its position."""
+    return read_event(Field(data, "bad_event", "The event"), time_s)
+
+
+def event_to_json(event: Event) -> Json:
+    """Fields that are null or empty by default are left out."""
+    data: Json = {"type": event.type}
+    for spec in fields(event):
+        value = getattr(event, spec.name)
+        if spec.name != "extras" and value is not None and not (value == () == spec.default):
+            data[spec.name] = _value_to_json(value)
+    return data | {name: value for name, value in event.extras.items() if name not in data}
+
+
+def places_to_json(places: Places) -> list[list[str]]:
+    return [sorted(colour.value for colour in tied) for tied in places]
+
+
+def read_event(field: Field, time_s: float | None = None, revision_time_s: float | None = None) -> Event:
+    """`revision_time_s` stands in for a missing time only in an amend, undo or ruling, where it changes nothing."""
+    kind = EVENT_TYPES[field["type"].choice(_TypeName)]
+    if time_s is None and issubclass(kind, Revision):
+        time_s = revision_time_s
+    values: dict[str, Any] = {} if time_s is None else {"time_s": time_s}
+    specs = [spec for spec in fields(kind) if spec.name != "extras"]
+    for spec in specs:
+        member = field[spec.name]
+        if member.value is not None or (spec.default is MISSING and spec.name not in values):
+            values[spec.name] = _READERS[spec.name](member)
+    event = kind(**values, extras=field.extras({"type", *(spec.name for spec in specs)}))
+
+    if isinstance(event, Start) and event.first is None:  # Other events say `colour`, so people will here.
+        event = replace(event, first=field["colour"].optional(read_colour))
+    if isinstance(event, Call) and event.over == event.under:
+        field["under"].refuse(f"{event.over} can't squop itself. Name two different winks.")
+    if isinstance(event, Amend) and not event.extras and values.keys().isdisjoint(("colour", "off_mat", "position")):
+        field.refuse("this amend changes nothing. Give colour, off_mat or position.")
+    return event
+
+
+def read_colour(field: Field) -> Colour:
+    return field.choice(Colour)
+
+
+def _value_to_json(value: object) -> object:
+    match value:
+        case Position():
+            return position_to_json(value)
+        case Score():
+            return score_to_json(value) | {"pot_out": value.pot_out}
+        case Enum():
+            return value.value
+        case frozenset():
+            return places_to_json((value,))[0]
+        case tuple() | list():
+            return [_value_to_json(item) for item in value]
+    return value
+
+
+def _whole_number_from(least: int, most: int) -> Callable[[Field], int]:
+    def read(field: Field) -> int:
+        if not least <= (number := field.whole_number()) <= most:
+            field.expected(f"a whole number from {least} to {most}")
+        return number
+
+    return read
+
+
+def _read_places(field: Field) -> Places:
+    """Each place is a colour, or a list of the colours that share it."""
+    places = [
+        [read_colour(member) for member in (item.items() if isinstance(item.value, list) else [item])]
+        for item in field.items()
+    ]
+    colours = [colour for tied in places for colour in tied]
+    if len(set(colours)) < len(colours):
+        field.refuse("a colour finishes twice. List each once.")
+    return tuple(frozenset(tied) for tied in places if tied)
+
+
+def _read_points(field: Field) -> Fraction:
+    points = parse_points(f"{field.number():g}" if isinstance(field.value, int | float) else field.text())
+    if points is None:
+        field.expected('points such as "4", "9/2" or "4⅔"')
+    return points
+
+
+def _read_score(field: Field) -> Score:
+    if isinstance(field.value, dict):
+        blue_red, green_yellow = (_read_points(field[side]) for side in Side)
+        starred = "*" in (field["text"].optional(Field.text) or "")
+        pot_out = field["pot_out"].optional(Field.boolean)
+        score: Score | None = Score(blue_red, green_yellow, starred if pot_out is None else pot_out)
+    else:
+        score = parse_score(field.text()) if isinstance(field.value, str) else None
+    if score is None or not score.could_end_a_game:
+        field.expected('two scores that add to 7, blue/red first, such as "5-2", "4 2/3-2 1/3" or "6*-1*"')
+    return score
+
+
+_READERS: dict[str, Callable[[Field], object]] = {
+    "time_s": Field.seconds,
+    "played_s": Field.seconds,
+    "first": read_colour,
+    "colour": read_colour,
+    "position": lambda field: read_position(replace(field, code="bad_position")),
+    "off_mat": lambda field: tuple(dict.fromkeys(map(read_wink_id, field.items()))),
+    "by": lambda field: field.choice(Author),
+    "gap": Field.boolean,
+    "shots": _whole_number_from(1, WINKS_PER_COLOUR),
+    "round": _whole_number_from(0, LAST_ROUND),
+    "free_turns": _whole_number_from(0, 2 * WINKS_PER_COLOUR),
+    "over": read_wink_id,
+    "under": read_wink_id,
+    "squopped": Field.boolean,
+    "finishing_order": _read_places,
+    "score": _read_score,
+    "event": Field.whole_number,
+    "decision": lambda field: field.choice(Decision),
+}

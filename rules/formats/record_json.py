@@ -1,0 +1,55 @@
+"""The JSON of a record."""
+
+from dataclasses import replace
+
+from winkeye.rules.equipment import Colour
+from winkeye.rules.formats.event_json import event_to_json, read_colour, read_event
+from winkeye.rules.formats.fields import Field
+from winkeye.rules.formats.position_json import Json
+from winkeye.rules.play.clock import Mode
+from winkeye.rules.play.events import Event
+from winkeye.rules.play.record import Record
+
+FORMAT = 1
+_KNOWN = ("format", "mode", "first", "players", "match", "events")
+
+
+def record_to_json(record: Record) -> Json:
+    data: Json = {"format": FORMAT, "mode": record.mode.value, "first": record.first.value if record.first else None}
+    if record.players:
+        data["players"] = {colour.value: record.players[colour] for colour in Colour if colour in record.players}
+    if record.match:
+        data["match"] = record.match
+    data |= {name: value for name, value in record.extras.items() if name not in _KNOWN}
+    return data | {"events": [event_to_json(event) for event in record.events]}
+
+
+def record_from_json(data: object) -> Record:
+    """Checks each event by itself; `replay` checks that they fit together. Errors: `bad_record`, `bad_position`."""
+    field = Field(data, "bad_record", "The record")
+    _check_format(field["format"])
+    heading = Record(
+        mode=field["mode"].choice(Mode),
+        first=field["first"].optional(read_colour),
+        players=field["players"].optional(read_players) or {},
+        match=field["match"].optional(Field.text) or None,
+        extras=field.extras(_KNOWN),
+    )
+    events: list[Event] = []
+    for index, item in enumerate(field["events"].items()):
+        last_s = events[-1].time_s if events else 0.0
+        events.append(read_event(Field(item.value, field.code, f"Event {index}"), revision_time_s=last_s))
+    return replace(heading, events=tuple(events))
+
+
+def read_players(field: Field) -> dict[Colour, str]:
+    """Names by colour. A blank name is no name."""
+    names = {read_colour(replace(field, value=key)): field[key].optional(Field.text) for key in field.members()}
+    return {colour: name for colour, name in names.items() if name}
+
+
+def _check_format(field: Field) -> None:
+    if field.value is None or field.whole_number() < FORMAT:
+        field.expected(f"{FORMAT}, which marks a file as a game record")
+    if field.whole_number() > FORMAT:
+        field.refuse(f"format {field.value} is newer than {FORMAT}, which this version reads. Upgrade winkeye.")

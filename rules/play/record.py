@@ -1,0 +1,19 @@
+"""All that is kept of a game."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from winkeye.rules.equipment import Colour
+from winkeye.rules.play.clock import Mode
+from winkeye.rules.play.events import Event
+
+
+@dataclass(frozen=True)
+class Record:
+    mode: Mode = Mode.PAIRS
+    first: Colour | None = None
+    events: tuple[Event, ...] = ()
+    players: Mapping[Colour, str] = field(default_factory=dict)
+    match: str | None = None
+    extras: Mapping[str, Any] = field(default_factory=dict)

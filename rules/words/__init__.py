@@ -1,0 +1,1 @@
+"""Shots, games and scores in the players' words."""

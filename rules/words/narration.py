@@ -1,0 +1,60 @@
+"""A line of text for each event in a game's history, and for how the game stands."""
+
+from winkeye.rules.play.events import Author, Call, Correction, End, Pass, Pause, Result, Resume, SetTurn, Shot, Start
+from winkeye.rules.play.game import Step
+from winkeye.rules.play.state import Ending, GameState, Phase
+from winkeye.rules.words.commentary import describe
+from winkeye.rules.words.notation import score_text
+
+_ENDINGS = {
+    Ending.ROUNDS: "after five rounds",
+    Ending.POT_OUT: "by a pot-out",
+    Ending.NO_PLAYABLE_WINK: "with no playable wink",
+    Ending.BY_HAND: "by the scorer's word",
+    Ending.TYPED_RESULT: "with a typed result",
+}
+
+
+def describe_step(step: Step) -> str:
+    match step.event:
+        case Shot():
+            return describe(step.shot) if step.shot else "A shot that doesn't count"
+        case Pass(colour=colour):
+            colour = colour or step.before.to_play
+            return f"{colour.capitalize()} passes" if colour else "A pass that doesn't count"
+        case Start():
+            return f"{str(step.state.first).capitalize()} wins the squidge-off"
+        case Pause():
+            return "The clock is paused"
+        case Resume():
+            return "The clock runs again"
+        case Correction(by=by):
+            return "The position is corrected" if by is Author.PERSON else "The camera finds a new position"
+        case SetTurn(colour=colour):
+            return f"The turn is given to {colour}"
+        case Call(over=over, under=under, squopped=squopped):
+            return f"Umpire: {over} squops {under}" if squopped else f"Umpire: {over} and {under} are apart"
+        case End():
+            return "The game is ended"
+        case Result(score=score):
+            return f"The result is entered as {score_text(score)}"
+    return "Time is up" if (step.before.phase, step.state.phase) == (Phase.TIMED, Phase.ROUNDS) else "Time passes"
+
+
+def describe_state(state: GameState) -> str:
+    """Such as "Red to play in round 2. Blue/red 2–5 green/yellow if it ended now"."""
+    score = f"Blue/red {score_text(state.score)} green/yellow" if state.score else None
+    if state.ending:
+        return f"Game over {_ENDINGS[state.ending]}. {score}."
+    if state.turn is None:
+        return "The squidge-off is not over."
+    turn = f"{state.turn.colour.capitalize()} to play"
+    if state.round is not None:
+        turn += f" in round {state.round}"
+    if state.turn.nominating:
+        turn += ", with a colour of its choice"
+    elif state.must_free:
+        turn += ", and must free"
+    elif state.free_turns:
+        turn += f", with {state.free_turns} free turn{'s' if state.free_turns > 1 else ''} left"
+    return f"{turn}. {score} if it ended now." if score else f"{turn}, after a pot-out."

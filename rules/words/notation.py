@@ -1,0 +1,46 @@
+"""Scores as players write them: 4⅔–2⅓, 6*–1*, 7¾ to −¾."""
+
+import re
+from fractions import Fraction
+
+from winkeye.rules.scoring import Score
+
+_GLYPHS = {
+    Fraction(value): glyph
+    for value, glyph in zip(
+        ("1/2", "1/3", "2/3", "1/4", "3/4", "1/6", "5/6", "1/8", "3/8", "5/8", "7/8"), "½⅓⅔¼¾⅙⅚⅛⅜⅝⅞", strict=True
+    )
+}
+
+
+def points_text(points: Fraction) -> str:
+    whole, part = divmod(abs(points), 1)
+    sign = "−" if points < 0 else ""
+    if not part:
+        return f"{sign}{whole}"
+    return sign + f"{whole or ''}{_GLYPHS.get(part, f' {part}')}".strip()
+
+
+def score_text(score: Score) -> str:
+    """Blue and red first. A star marks a pot-out."""
+    both = (score.blue_red, score.green_yellow)
+    star = "*" if score.pot_out else ""
+    return (" to " if min(both) < 0 else "–").join(points_text(points) + star for points in both)
+
+
+def parse_points(text: str) -> Fraction | None:
+    """Reads 4, 4.5, 4,5, 4½, 4 2/3 and 14/3."""
+    for value, glyph in _GLYPHS.items():
+        text = text.replace(glyph, f" {value}")
+    text = text.strip().replace(",", ".")
+    if not re.fullmatch(r"[0-9]{1,3}(\.[0-9]{1,6})?|([0-9]{1,3} +)?[0-9]{1,3}/[1-9][0-9]?", text):
+        return None
+    return sum(map(Fraction, text.split()), Fraction(0))
+
+
+def parse_score(text: str) -> Score | None:
+    """Reads a game's score as it is written or typed: 4⅔–2⅓, 4 2/3 - 2 1/3, 6*-1*."""
+    match [parse_points(half) for half in re.split(r"[-–—−:]| to ", text.replace("*", ""))]:
+        case [Fraction() as blue_red, Fraction() as green_yellow]:
+            return Score(blue_red, green_yellow, pot_out="*" in text)
+    return None

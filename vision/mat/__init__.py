@@ -1,0 +1,1 @@
+"""The mat seen from above, and what lies where on it."""

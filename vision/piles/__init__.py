@@ -1,0 +1,1 @@
+"""Fitting discs to a pile: where each lies, and who is on whom."""

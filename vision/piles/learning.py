@@ -1,0 +1,80 @@
+"""Learn from the plainest winks how this picture shows them."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from winkeye.calibration.light import felt_tint
+from winkeye.calibration.palette import learn_palette
+from winkeye.vision.mat.patches import Patch, faces
+from winkeye.vision.mat.survey import Survey
+from winkeye.vision.piles.discs import COLUMNS, DARKNESS, HALO, RADIUS, WINK_RADII_MM, DiscKind
+from winkeye.vision.piles.fitting import Fitter
+from winkeye.vision.piles.look import Look
+from winkeye.vision.piles.painting import Painting
+from winkeye.vision.piles.proposals import peeled
+from winkeye.vision.piles.samples import Samples
+
+# Even in a perfect picture, a painting of flat discs is only this close, in luma and in chroma.
+_LEAST_NOISE = np.array([0.02, 0.016])
+_EXAMPLES = 5
+_ROUNDS = 3
+# Three quarters of a small wink.
+_LEAST_EXAMPLE_MM2 = 150.0
+_MOST_SWELL_MM = 0.6
+
+
+def learn_look(survey: Survey, patches: list[Patch]) -> Look:
+    """The smallest patches are mostly lone winks, so they are the examples."""
+    look = _first_guess(survey, patches)
+    plainest = [patch for patch in patches if patch.area_mm2 > _LEAST_EXAMPLE_MM2][:_EXAMPLES]
+    examples = {patch: discs for patch in plainest if len(discs := peeled(patch, _fitter(patch, look)))}
+    for _ in range(_ROUNDS if examples else 0):
+        paintings = []
+        for patch, discs in examples.items():
+            fitter = _fitter(patch, look)
+            examples[patch] = fitter.fit(discs, steps=3)
+            paintings.append(Painting(examples[patch], fitter.samples))
+        look = _matched(look, paintings)
+    return look
+
+
+def _fitter(patch: Patch, look: Look) -> Fitter:
+    return Fitter(Samples.of(patch, look, thinned=False), look)
+
+
+def _first_guess(survey: Survey, patches: list[Patch]) -> Look:
+    found = [face for patch in patches for face in faces(patch)]
+    shades, weights = (np.array([face[part] for face in found], np.float32) for part in (0, 1))
+    tint = felt_tint(np.median(survey.felt[::16, ::16].reshape(-1, 3), axis=0))
+    px_per_mm = survey.calibration.px_per_mm()
+    blur_mm = 0.2 + 0.3 / px_per_mm
+    usual = np.zeros(COLUMNS, np.float32)
+    usual[DARKNESS] = 0.3
+    return Look(learn_palette(shades, weights, tint), px_per_mm, (0.04, 0.02), (blur_mm, 1.5 * blur_mm), usual)
+
+
+def _matched(look: Look, paintings: list[Painting]) -> Look:
+    measures = [[_measure(painting, is_luma) for is_luma in (True, False)] for painting in paintings]
+    softer, noise = np.median(measures, axis=0).T
+    luma_blur, chroma_blur = (look.blur_mm * np.exp(np.clip(1.2 * softer, -0.5, 0.5))).tolist()
+    luma_noise, chroma_noise = np.hypot(noise, _LEAST_NOISE).tolist()
+
+    values = np.vstack([painting.discs.values for painting in paintings])
+    kinds = np.concatenate([painting.discs.kinds for painting in paintings])
+    winks = kinds != DiscKind.SQUIDGER
+    usual = np.zeros(COLUMNS, np.float32)
+    usual[DARKNESS : HALO + 1] = np.median(values[:, DARKNESS : HALO + 1], axis=0)
+    swell_mm = np.median([0, *values[winks, RADIUS] - np.take(WINK_RADII_MM, kinds[winks])])
+    usual[RADIUS] = np.clip(swell_mm, -_MOST_SWELL_MM, _MOST_SWELL_MM)
+    return replace(look, noise=(luma_noise, chroma_noise), blur_mm=(luma_blur, chroma_blur), usual=usual)
+
+
+def _measure(painting: Painting, is_luma: bool) -> tuple[float, float]:
+    """How much softer than painted the edges are, as a logarithm, and the noise that is left."""
+    part = (painting.felt < 0.9) & (painting.is_luma == is_luma)
+    if not part.any():
+        return 0.0, 0.0
+    blurring = -(painting.edge_derivatives(len(painting.discs)) * painting.inside_mm).sum(axis=0)[part]
+    weighted, residuals = blurring * painting.weights[part], painting.residuals[part]
+    return float(weighted @ residuals / (weighted @ blurring + 1e-6)), float(np.quantile(np.abs(residuals), 0.68))
