@@ -2,9 +2,9 @@
 
 from winkeye.files import read_position, read_record
 from winkeye.photos import read_photo
-from winkeye.readings.doubts import Doubt
 from winkeye.readings.reading import Reading
 from winkeye.readings.reading_json import reading_from_json, reading_to_json
+from winkeye.rules.doubts import Doubt, DoubtKind
 from winkeye.rules.equipment import Colour, Size
 from winkeye.rules.errors import WinkeyeError
 from winkeye.rules.formats.event_json import event_from_json, event_to_json
@@ -26,6 +26,7 @@ from winkeye.rules.words.notation import parse_score, score_text
 __all__ = [
     "Colour",
     "Doubt",
+    "DoubtKind",
     "Game",
     "GameResult",
     "GameState",

@@ -1,11 +1,10 @@
 """A person's changes to a reading. Each closes the questions that it answers, and no others."""
 
 import math
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from winkeye.readings.doubts import Answer, Choice, Doubt
 from winkeye.readings.reading import Reading
 from winkeye.rules.equipment import POT_BASE_RADIUS_MM, TOURNAMENT_MAT, Point
 from winkeye.rules.errors import WinkeyeError
@@ -23,6 +22,9 @@ class Action(StrEnum):
     APART = "apart"
 
 
+_OF_TWO = (Action.OVER, Action.UNDER, Action.APART)
+
+
 @dataclass(frozen=True)
 class Edit:
     action: Action
@@ -33,11 +35,9 @@ class Edit:
 
 def edited(reading: Reading, changes: Iterable[Edit]) -> Reading:
     for change in changes:
-        position = _changed(reading.position.completed(), change)
-        doubts = tuple(filter(None, (_still_open(doubt, change, position) for doubt in reading.doubts)))
-        # A close-up is as good as a whole mat once a person has accounted for every wink outside it.
-        accounted_for = _has_unseen(reading.position) and not _has_unseen(position)
-        reading = Reading(position, doubts, reading.whole_mat or accounted_for)
+        before = reading.position.completed()
+        after = _changed(before, change)
+        reading = reading.updated(after, placed=_placed(change, before, after), called=_called(change, before, after))
     return reading.in_order()
 
 
@@ -71,7 +71,7 @@ def _moved(position: Position, was: Wink, mm: Point) -> Position:
     """It lands on top of what it now overlaps, but keeps its place in a pile that it hasn't left."""
     waiting = was.state is State.UNPLAYED and TOURNAMENT_MAT.behind_baseline_mm(mm) > 0
     wink = replace(was, state=State.UNPLAYED if waiting else State.FREE, seen=True, mm=mm, pixel=None)
-    nudged = was.mm is not None and math.dist(was.mm, mm) < was.size.radius_mm
+    nudged = _is_nudge(was, mm)
     old = {frozenset((squop.over, squop.under)): squop for squop in position.squops}
     rest, squops = _alone(position, wink), []
     for other in (other for other in position.winks if other.id != wink.id):
@@ -110,44 +110,31 @@ def _named(position: Position, wink_id: str | None) -> Wink:
     return position.wink(str(wink_id))
 
 
-def _has_unseen(position: Position) -> bool:
-    return any(wink.state is State.UNSEEN for wink in position.winks)
+def _placed(change: Edit, before: Position, after: Position) -> set[str]:
+    """The winks whose whereabouts the change gives. A nudge only tidies the drawing."""
+    was, now = before.wink(change.wink), after.wink(change.wink)
+    is_nudge = change.action is Action.MOVE and _is_nudge(was, now.mm) and was.in_play == now.in_play
+    if is_nudge or change.action is Action.APART:
+        return set()
+    return {change.wink, change.other} if change.other and change.action in _OF_TWO else {change.wink}
 
 
-def _still_open(doubt: Doubt, change: Edit, position: Position) -> Doubt | None:
-    about = {change.wink, change.other or change.wink}
-    if about.isdisjoint(doubt.winks):
-        return doubt
-    if not doubt.choices:
-        winks = tuple(wink for wink in doubt.winks if wink != change.wink)
-        return replace(doubt, winks=winks) if winks else None
-    choices = tuple(filter(None, (_narrowed(choice, change, position) for choice in doubt.choices)))
-    return replace(doubt, choices=choices) if choices else None
+def _called(change: Edit, before: Position, after: Position) -> list[tuple[str, str]]:
+    """The pairs of which the change says whether one is on the other: those that it names, changes or parts."""
+    pairs = [*_pairs(before) ^ _pairs(after)]
+    if change.other and change.action in _OF_TWO:
+        pairs.append((change.wink, change.other))
+    was, now = before.wink(change.wink), after.wink(change.wink)
+    is_alone = change.action in (Action.POT, Action.UNPLAY, Action.FREE) or (was.mm and not now.mm)
+    for other in after.winks:
+        if is_alone or (now.mm != was.mm and -(_overlap_mm(now, other) or 0.0) > LEAST_MOVE_MM):
+            pairs.append((now.id, other.id))
+    return pairs
 
 
-def _narrowed(choice: Choice, change: Edit, position: Position) -> Choice | None:
-    """Only the answers that fit the change, and only while one of them says something that the position doesn't."""
-    about = {change.wink, change.other or change.wink}
-    placed = set() if change.action is Action.APART else about
-    fitting = [answer for answer in choice.answers if _fits(answer, placed, position)] or choice.answers
-    answers = [
-        replace(
-            answer,
-            winks=tuple(wink for wink in answer.winks if wink.id not in placed),
-            squops=tuple(squop for squop in answer.squops if not about <= {squop.over, squop.under}),
-            apart=tuple(pair for pair in answer.apart if not about <= set(pair)),
-        )
-        for answer in fitting
-    ]
-    news = [answer for answer in answers if _facts(answer.applied_to(position)) != _facts(position)]
-    as_it_is = [answer for answer in answers if answer not in news] or [Answer("As it is drawn")]
-    return replace(choice, answers=(as_it_is[0], *news)) if news else None
+def _is_nudge(was: Wink, mm: Point | None) -> bool:
+    return was.mm is not None and mm is not None and math.dist(was.mm, mm) < was.size.radius_mm
 
 
-def _fits(answer: Answer, placed: Collection[str], position: Position) -> bool:
-    pairs = [(wink, position.wink(wink.id)) for wink in answer.winks if wink.id in placed]
-    return all(said.state is real.state or (said.in_play and real.in_play) for said, real in pairs)
-
-
-def _facts(position: Position) -> tuple[list[State], set[tuple[str, str]]]:
-    return [wink.state for wink in position.winks], {(squop.over, squop.under) for squop in position.squops}
+def _pairs(position: Position) -> set[tuple[str, str]]:
+    return {(squop.over, squop.under) for squop in position.squops}

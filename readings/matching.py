@@ -7,8 +7,8 @@ from dataclasses import replace
 
 from scipy.optimize import linear_sum_assignment
 
-from winkeye.readings.doubts import Answer, Doubt
 from winkeye.readings.reading import Reading
+from winkeye.rules.doubts import Answer, Doubt
 from winkeye.rules.equipment import Colour, Size
 from winkeye.rules.position import Position, Squop, State, Wink
 

@@ -1,24 +1,27 @@
 """A game's open doubts. They travel as the `doubts` field of the event that gave the position."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Sequence
+from typing import TypeVar
 
 from winkeye.readings.reading import Reading
-from winkeye.readings.reading_json import doubt_to_json, read_doubts
+from winkeye.rules.formats.event_json import read_doubt_fields
 from winkeye.rules.formats.fields import Field
-from winkeye.rules.formats.position_json import Json
 from winkeye.rules.play.events import Amend, Author, Call, Correction, End, Event, Shot, Start
 from winkeye.rules.play.game import Game, Step
-from winkeye.rules.position import OPENING_POSITION, State
+from winkeye.rules.position import State
+
+AnyEvent = TypeVar("AnyEvent", bound=Event)
 
 
-def doubt_fields(reading: Reading) -> Json:
-    """The `extras` of an event whose position is this reading's."""
-    return {"doubts": [doubt_to_json(doubt) for doubt in reading.doubts], "whole_mat": reading.whole_mat}
+def with_doubts(event: AnyEvent, reading: Reading) -> AnyEvent:
+    """For an event whose position is this reading's."""
+    return event.restated(doubts=reading.doubts, whole_mat=reading.whole_mat)
 
 
 def check_doubts(event: Event) -> None:
-    _reading(event.extras)
+    """Refuses an event that came with doubts that couldn't be read."""
+    if event.doubts is None:
+        read_doubt_fields(Field(dict(event.extras), "bad_event", "The event"))
 
 
 def position_step(game: Game) -> Step | None:
@@ -31,14 +34,13 @@ def present_reading(game: Game) -> Reading:
     step = position_step(game)
     if step is None or game.state.typed_score:
         return Reading(game.state.position)
-    reading = _reading(step.event.extras)
+    reading = Reading(game.state.position, step.event.doubts or (), step.event.whole_mat is not False)
     called = [
         {later.event.over, later.event.under}
         for later in game.steps_back()
         if later.index > step.index and later.stands and isinstance(later.event, Call)
     ]
-    doubts = tuple(doubt for doubt in reading.doubts if set(doubt.winks) not in called)
-    return Reading(game.state.position, doubts, reading.whole_mat)
+    return reading.updated(reading.position, called=called) if called else reading
 
 
 def is_provisional(game: Game) -> bool:
@@ -47,7 +49,7 @@ def is_provisional(game: Game) -> bool:
     if step is None or game.state.typed_score:
         return False
     unseen = not reading.whole_mat or any(wink.state is State.UNSEEN for wink in reading.position.winks)
-    return bool(reading.doubts) or (unseen and not step.event.extras.get("confirmed"))
+    return bool(reading.doubts) or (unseen and not step.event.confirmed)
 
 
 def settling(game: Game, index: int, picks: Sequence[int]) -> list[Event]:
@@ -60,10 +62,11 @@ def confirming(game: Game) -> list[Event]:
     return _amending(game, Reading(game.state.position), confirmed=True) if is_provisional(game) else []
 
 
-def _amending(game: Game, reading: Reading, **more: bool) -> list[Event]:
-    step = position_step(game)
-    extras = doubt_fields(reading) | more
-    return [Amend(time_s=game.time_s, event=step.index, position=reading.position, extras=extras)] if step else []
+def _amending(game: Game, reading: Reading, confirmed: bool | None = None) -> list[Event]:
+    if (step := position_step(game)) is None:
+        return []
+    amend = Amend(time_s=game.time_s, event=step.index, position=reading.position, confirmed=confirmed)
+    return [with_doubts(amend, reading)]
 
 
 def _gives_position(step: Step) -> bool:
@@ -73,9 +76,3 @@ def _gives_position(step: Step) -> bool:
         case Correction(position=position) | Start(position=position) | End(position=position):
             return position is not None
     return False
-
-
-def _reading(extras: Mapping[str, Any]) -> Reading:
-    field = Field(dict(extras), "bad_event", "The event")
-    whole_mat = field["whole_mat"].optional(Field.boolean) is not False
-    return Reading(OPENING_POSITION, read_doubts(field["doubts"], OPENING_POSITION), whole_mat)

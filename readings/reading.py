@@ -1,12 +1,13 @@
 """A position with its doubts, and how far those doubts could move the score."""
 
 import itertools
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 
-from winkeye.readings.doubts import Doubt
+from winkeye.readings.updating import News, updated_doubts
+from winkeye.rules.doubts import Answer, Choice, Doubt, DoubtKind
 from winkeye.rules.equipment import WINKS_PER_COLOUR, Colour
 from winkeye.rules.errors import WinkeyeError
 from winkeye.rules.position import FULL_SET, Position, State
@@ -65,10 +66,51 @@ class Reading:
         choices = self.doubts[index].choices
         if len(picks) != len(choices) or any(not 0 <= n < len(c.answers) for n, c in zip(picks, choices, strict=True)):
             raise WinkeyeError("bad_answer", f"Give one answer's number for each of the {len(choices)} choices.")
-        position = self.position
+        doubt, position, told = self.doubts[index], self.position, []
         for pick, choice in zip(picks, choices, strict=True):
-            position = choice.answers[pick].applied_to(position)
-        return Reading(position, self.doubts[:index] + self.doubts[index + 1 :], self.whole_mat).in_order()
+            answer = choice.answers[pick]
+            position = (_left_open(choice, doubt, position) if answer.none else answer).applied_to(position)
+            told.append(answer)
+        winks = [wink for answer in told for wink in answer.winks]
+        rest = self.doubts[:index] + self.doubts[index + 1 :]
+        if doubt.kind == DoubtKind.COLOUR:
+            news = News(self.position, position, identified=frozenset(wink.id for wink in winks))
+        elif doubt.kind == DoubtKind.POT:
+            # A count of the pot doesn't say where the others are.
+            news = News(self.position, position, placed=frozenset(w.id for w in winks if w.state is State.POTTED))
+        else:
+            pairs = [pair for answer in told for pair in (*answer.apart, *((s.over, s.under) for s in answer.squops))]
+            placed = frozenset(wink.id for wink in winks)
+            news = News(self.position, position, placed=placed, called=frozenset(map(frozenset, pairs)))
+        return self._after(news, rest).in_order()
+
+    def updated(
+        self,
+        position: Position,
+        *,
+        moved: Collection[str] = (),
+        placed: Collection[str] = (),
+        called: Iterable[Collection[str]] = (),
+    ) -> "Reading":
+        """With a new position, and the doubts that are still open once a shot has `moved` some winks, or a person has
+        `placed` some or `called` some pairs."""
+        pairs = frozenset(map(frozenset, called))
+        news = News(self.position, position, moved=frozenset(moved), placed=frozenset(placed), called=pairs)
+        return self._after(news, self.doubts)
+
+    @property
+    def asks_about_the_rest(self) -> bool:
+        """It is of a close-up, with a guess at the winks that aren't in it."""
+        return any(doubt.kind == DoubtKind.OUT_OF_VIEW for doubt in self.doubts)
+
+    def _after(self, news: News, doubts: Iterable[Doubt]) -> "Reading":
+        """A close-up is as good as a whole mat once a person has accounted for every wink outside it."""
+        reading = Reading(news.after, updated_doubts(doubts, news), self.whole_mat)
+        return replace(reading, whole_mat=True) if self._lacks_winks and not reading._lacks_winks else reading
+
+    @property
+    def _lacks_winks(self) -> bool:
+        return self.asks_about_the_rest or any(wink.state is State.UNSEEN for wink in self.position.winks)
 
     @property
     def _is_complete(self) -> bool:
@@ -84,6 +126,13 @@ class Reading:
             points = abs(float(_blue_red(counts.values()) - _blue_red(guess.values())))
             at_stake += (0.2 + answer.likelihood) * (3 * points + sum(abs(counts[c] - guess[c]) for c in Colour))
         return not self.score_certain and not _scores_differ(rest), self.changes_counts(doubt), at_stake
+
+
+def _left_open(choice: Choice, doubt: Doubt, position: Position) -> Answer:
+    """None of the choice's answers is true, so its winks could be anywhere."""
+    ids = {wink.id for answer in choice.answers for wink in answer.winks} or set(doubt.winks)
+    winks = (replace(w, state=State.UNSEEN, seen=False, mm=None, pixel=None) for w in position.winks if w.id in ids)
+    return Answer("", tuple(winks))
 
 
 def _ranges(position: Position, doubts: Sequence[Doubt]) -> Ranges:

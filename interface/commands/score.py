@@ -133,4 +133,6 @@ def _verdict(reading: Reading) -> str:
         return f"{line}. Certain."
     if reading.score_certain:
         return f"{line}, whichever way the doubts go."
-    return f"{line}, provisionally." if reading.whole_mat else f"{line}, counting only the part of the mat that shows."
+    if reading.whole_mat or reading.asks_about_the_rest:
+        return f"{line}, provisionally."
+    return f"{line}, counting only the part of the mat that shows."

@@ -16,7 +16,7 @@ FOLLOWER = "winkeye.recorder.following:Follower"
 
 @dataclass(frozen=True)
 class Seen:
-    """An event for the present game. Its doubts go in its `extras`, from `open_doubts.doubt_fields`.
+    """An event for the present game.
 
     The table stamps `time_s`. Give `played_s` on the frames' time scale, and the table moves it to the game's.
     """

@@ -2,22 +2,20 @@
 
 from dataclasses import dataclass, replace
 
-from winkeye.readings.doubts import Answer, Choice, Doubt
-from winkeye.readings.open_doubts import doubt_fields, position_step, present_reading
+from winkeye.readings.open_doubts import position_step, present_reading, with_doubts
 from winkeye.readings.reading import Reading
 from winkeye.recorder.cameras.seam import NextGame, Seen
 from winkeye.recorder.following import signs
 from winkeye.recorder.following.corrections import is_same_position
 from winkeye.recorder.following.opening import Opening
 from winkeye.recorder.following.snapshots import picture_of
+from winkeye.rules.doubts import CONTACT_KINDS, Answer, Choice, Doubt, DoubtKind
 from winkeye.rules.play.events import Amend, Author, Correction, Decision, End, Event, Ruling, Shot, Start
 from winkeye.rules.play.game import Game
 from winkeye.rules.play.state import Phase
 from winkeye.rules.position import Position, State
 from winkeye.vision.tracking.change import Change
-from winkeye.vision.tracking.layering import CONTACT_DOUBTS
 
-FINAL = "final"
 # Nobody lines up and plays a shot this soon after the last, so what moves then is still a part of it.
 QUICKEST_SHOT_S = 1.0
 # One after another, this many changes like shots show that the players weren't clearing up after all.
@@ -175,8 +173,8 @@ class Scorer:
             apart = tuple((squop.over, squop.under) for squop in reading.position.squops)
             answers.append(Answer("No, play goes on", otherwise.winks, otherwise.squops, apart, likelihood=0.2))
         message = "The winks were moved by hand before the game seemed over. Was this position final?"
-        doubts = (Doubt(FINAL, (), message, (Choice(tuple(answers)),)), *reading.doubts)
-        amend = Amend(time_s=now_s, event=step.index, extras=doubt_fields(replace(reading, doubts=doubts)))
+        doubts = (Doubt(DoubtKind.FINAL, (), message, (Choice(tuple(answers)),)), *reading.doubts)
+        amend = with_doubts(Amend(time_s=now_s, event=step.index), replace(reading, doubts=doubts))
         return replace(self, kept=reading.position, shots_since_kept=0)._with(amend)
 
     def _is_more_of_last_shot(self, change: Change, moment: Moment) -> bool:
@@ -206,9 +204,8 @@ class Scorer:
             event=step.index,
             position=change.position,
             off_mat=tuple(sorted(off)),
-            extras=doubt_fields(_worth_asking(change.after.reading)),
         )
-        return self._with(amend)
+        return self._with(with_doubts(amend, _worth_asking(change.after.reading)))
 
     def _shot(self, change: Change, moment: Moment) -> Shot:
         position = change.position
@@ -216,19 +213,18 @@ class Scorer:
             i for i in moment.went_off & change.moved if signs.is_by_the_edge(change, i)
         }
         off |= {wink_id for wink_id in change.moved if position.wink(wink_id).state is State.UNPLAYED}
-        return Shot(
+        shot = Shot(
             time_s=moment.now_s,
             played_s=moment.played_s,
             colour=signs.colour_played(change, self.game.state),
             position=position,
             off_mat=tuple(sorted(off)),
-            extras=doubt_fields(_worth_asking(change.after.reading)),
         )
+        return with_doubts(shot, _worth_asking(change.after.reading))
 
     def _corrected(self, change: Change, now_s: float, gap: bool = False) -> "Scorer":
-        extras = doubt_fields(_worth_asking(change.after.reading))
-        event = Correction(time_s=now_s, position=change.position, by=Author.CAMERA, gap=gap, extras=extras)
-        return self._with(event, change)
+        event = Correction(time_s=now_s, position=change.position, by=Author.CAMERA, gap=gap)
+        return self._with(with_doubts(event, _worth_asking(change.after.reading)), change)
 
     def _with_doubts_of(self, change: Change, now_s: float) -> "Scorer":
         """Nothing moved, but a stray disc may have come or gone, or a clearer view have settled a doubt."""
@@ -238,7 +234,7 @@ class Scorer:
             return self._corrected(change, now_s)
         if {(doubt.kind, doubt.winks) for doubt in now.doubts} == {(doubt.kind, doubt.winks) for doubt in then.doubts}:
             return self
-        return self._with(Amend(time_s=now_s, event=step.index, extras=doubt_fields(now)))
+        return self._with(with_doubts(Amend(time_s=now_s, event=step.index), now))
 
     def _with(self, event: Event, pictured: Change | None = None) -> "Scorer":
         """The frames' clock isn't the game's, so no time passes in this copy of it. The recorded one soon follows."""
@@ -247,10 +243,10 @@ class Scorer:
 
 
 def _is_asking_if_final(game: Game) -> bool:
-    return any(doubt.kind == FINAL for doubt in present_reading(game).doubts)
+    return any(doubt.kind == DoubtKind.FINAL for doubt in present_reading(game).doubts)
 
 
 def _worth_asking(reading: Reading) -> Reading:
     """The order of two winks that are both squopped anyway is not worth a player's time."""
-    doubts = tuple(d for d in reading.doubts if d.kind not in CONTACT_DOUBTS or reading.changes_counts(d))
+    doubts = tuple(d for d in reading.doubts if d.kind not in CONTACT_KINDS or reading.changes_counts(d))
     return replace(reading, doubts=doubts).in_order() if len(doubts) > 1 else replace(reading, doubts=doubts)

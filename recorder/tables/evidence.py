@@ -4,10 +4,10 @@ import math
 
 import numpy as np
 
-from winkeye.readings.doubts import Doubt
 from winkeye.readings.open_doubts import present_reading
 from winkeye.recorder.storage.log import Log
 from winkeye.recorder.storage.pictures import close_up
+from winkeye.rules.doubts import Doubt, DoubtKind
 from winkeye.rules.equipment import Point
 from winkeye.rules.errors import WinkeyeError
 from winkeye.rules.play.game import Game
@@ -41,6 +41,6 @@ def pot_pixel(position: Position) -> Point | None:
 
 
 def _pixels_in_question(position: Position, doubt: Doubt) -> list[Point]:
-    if doubt.kind == "pot" and (pot := pot_pixel(position)):
+    if doubt.kind == DoubtKind.POT and (pot := pot_pixel(position)):
         return [pot, *(wink.pixel for wink in position.winks if wink.pixel and not wink.mm)]
     return [pixel for wink in doubt.winks if (pixel := position.wink(wink).pixel)]

@@ -4,12 +4,13 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from winkeye.readings.matching import matched_from_either_end
-from winkeye.readings.open_doubts import doubt_fields
+from winkeye.readings.open_doubts import with_doubts
 from winkeye.readings.reading import Reading
 from winkeye.recorder.storage.log import local_time
 from winkeye.rules.equipment import Colour
 from winkeye.rules.play.events import Correction, End, Event, Shot
 from winkeye.rules.play.game import Game
+from winkeye.rules.position import Position
 
 
 class Use(StrEnum):
@@ -27,10 +28,13 @@ class Filing:
 
     def events(self, game: Game, now_s: float) -> list[Event]:
         reading = matched_from_either_end(self.reading, game.state.position)
-        position, extras = reading.position, doubt_fields(reading) | {"via": "photo", "photo_at": local_time()}
+        return [with_doubts(self._event(reading.position, now_s), reading)]
+
+    def _event(self, position: Position, now_s: float) -> Event:
+        extras = {"via": "photo", "photo_at": local_time()}
         if self.use is Use.SHOT:
-            return [Shot(time_s=now_s, colour=self.colour, position=position, extras=extras)]
+            return Shot(time_s=now_s, colour=self.colour, position=position, extras=extras)
         if self.use is Use.FINAL:
             order = tuple(frozenset([colour]) for colour in self.finishing_order)
-            return [End(time_s=now_s, position=position, finishing_order=order, extras=extras)]
-        return [Correction(time_s=now_s, position=position, extras=extras)]
+            return End(time_s=now_s, position=position, finishing_order=order, extras=extras)
+        return Correction(time_s=now_s, position=position, extras=extras)

@@ -1,18 +1,22 @@
 """The JSON of an event."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import MISSING, fields, replace
 from enum import Enum, StrEnum
 from fractions import Fraction
 from typing import Any
 
+from winkeye.rules.doubts import Doubt
 from winkeye.rules.equipment import WINKS_PER_COLOUR, Colour
+from winkeye.rules.errors import WinkeyeError
+from winkeye.rules.formats.doubt_json import doubt_to_json, read_doubts
 from winkeye.rules.formats.fields import Field
 from winkeye.rules.formats.position_json import Json, position_to_json, read_position, read_wink_id, score_to_json
 from winkeye.rules.play import events
-from winkeye.rules.play.events import Amend, Author, Call, Decision, Event, Revision, Start
+from winkeye.rules.play.events import DOUBT_FIELDS, Amend, Author, Call, Decision, Event, Revision, Start
 from winkeye.rules.play.turns import LAST_ROUND
-from winkeye.rules.position import Position
+from winkeye.rules.position import OPENING_POSITION, Position
 from winkeye.rules.scoring import Places, Score
 from winkeye.rules.sides import Side
 from winkeye.rules.words.notation import parse_points, parse_score
@@ -37,6 +41,7 @@ EVENT_TYPES: dict[str, type[Event]] = {
     )
 }
 _TypeName = StrEnum("_TypeName", list(EVENT_TYPES))  # type: ignore[misc]
+_CARRIED = (*DOUBT_FIELDS, "extras")
 
 
 def event_from_json(data: object, time_s: float | None = None) -> Event:
@@ -49,8 +54,10 @@ def event_to_json(event: Event) -> Json:
     data: Json = {"type": event.type}
     for spec in fields(event):
         value = getattr(event, spec.name)
-        if spec.name != "extras" and value is not None and not (value == () == spec.default):
+        if spec.name not in _CARRIED and value is not None and not (value == () == spec.default):
             data[spec.name] = _value_to_json(value)
+    typed = ((name, getattr(event, name)) for name in DOUBT_FIELDS if name not in event.extras)
+    data |= {name: _value_to_json(value) for name, value in typed if value is not None}
     return data | {name: value for name, value in event.extras.items() if name not in data}
 
 
@@ -64,11 +71,14 @@ def read_event(field: Field, time_s: float | None = None, revision_time_s: float
     if time_s is None and issubclass(kind, Revision):
         time_s = revision_time_s
     values: dict[str, Any] = {} if time_s is None else {"time_s": time_s}
-    specs = [spec for spec in fields(kind) if spec.name != "extras"]
+    specs = [spec for spec in fields(kind) if spec.name not in _CARRIED]
     for spec in specs:
         member = field[spec.name]
         if member.value is not None or (spec.default is MISSING and spec.name not in values):
             values[spec.name] = _READERS[spec.name](member)
+    # A record may use these names in a way of its own. Only a table insists on understanding them.
+    with suppress(WinkeyeError):
+        values |= read_doubt_fields(field)
     event = kind(**values, extras=field.extras({"type", *(spec.name for spec in specs)}))
 
     if isinstance(event, Start) and event.first is None:  # Other events say `colour`, so people will here.
@@ -80,6 +90,14 @@ def read_event(field: Field, time_s: float | None = None, revision_time_s: float
     return event
 
 
+def read_doubt_fields(field: Field) -> dict[str, Any]:
+    return {
+        "doubts": field["doubts"].optional(lambda doubts: read_doubts(doubts, OPENING_POSITION)),
+        "whole_mat": field["whole_mat"].optional(Field.boolean),
+        "confirmed": field["confirmed"].optional(lambda confirmed: bool(confirmed.value)),
+    }
+
+
 def read_colour(field: Field) -> Colour:
     return field.choice(Colour)
 
@@ -88,6 +106,8 @@ def _value_to_json(value: object) -> object:
     match value:
         case Position():
             return position_to_json(value)
+        case Doubt():
+            return doubt_to_json(value)
         case Score():
             return score_to_json(value) | {"pot_out": value.pot_out}
         case Enum():

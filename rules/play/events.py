@@ -1,13 +1,16 @@
 """What can happen in a game. Nothing is rewritten: what is learnt later is a new event."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
+from winkeye.rules.doubts import Doubt
 from winkeye.rules.equipment import Colour
 from winkeye.rules.position import Position
 from winkeye.rules.scoring import Places, Score
+
+DOUBT_FIELDS = ("doubts", "whole_mat", "confirmed")
 
 
 class Author(StrEnum):
@@ -22,17 +25,28 @@ class Decision(StrEnum):
 
 @dataclass(frozen=True, kw_only=True)
 class Event:
-    """`time_s` is when it was published, and never falls. `extras` are JSON fields that the rules only carry."""
+    """`time_s` is when it was published, and never falls. The rules only carry the fields after `played_s`."""
 
     type: ClassVar[str]
 
     time_s: float
     played_s: float | None = None
+    doubts: tuple[Doubt, ...] | None = None
+    """What is open about the position that it gives."""
+    whole_mat: bool | None = None
+    confirmed: bool | None = None
+    """A person has accepted the position, though some of it wasn't seen."""
     extras: Mapping[str, Any] = field(default_factory=dict)
+    """Other JSON fields. Read from JSON, it also has the three above as they came, to be written back unchanged."""
 
     @property
     def happened_s(self) -> float:
         return self.time_s if self.played_s is None else self.played_s
+
+    def restated(self, **changes: Any) -> Self:
+        """With new values for some fields, and without the JSON that the old values came as."""
+        extras = {name: value for name, value in self.extras.items() if name not in changes.keys() & DOUBT_FIELDS}
+        return replace(self, **changes, extras=extras)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -4,7 +4,20 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from winkeye.rules.play.effects import refuse
-from winkeye.rules.play.events import Amend, Correction, Decision, End, Event, Pass, Revision, Ruling, Shot, Start, Undo
+from winkeye.rules.play.events import (
+    DOUBT_FIELDS,
+    Amend,
+    Correction,
+    Decision,
+    End,
+    Event,
+    Pass,
+    Revision,
+    Ruling,
+    Shot,
+    Start,
+    Undo,
+)
 
 # For each kind of event, the field that each of an amend's fields replaces.
 _AMENDABLE: dict[type[Event], dict[str, str]] = {
@@ -70,6 +83,9 @@ def _changed(target: Revised, revision: Revision, index: int) -> Revised:
                 if name not in amendable:
                     refuse(index, name, f"{named}, whose {name} can't be amended. Name another, or undo that one.")
                 changes[amendable[name]] = value
-        extras = {**target.event.extras, **revision.extras}
-        return replace(target, event=replace(target.event, extras=extras, **changes))
+        for name in DOUBT_FIELDS:
+            if (value := getattr(revision, name)) is not None or name in revision.extras:
+                changes[name] = value
+        event = target.event.restated(**changes)
+        return replace(target, event=replace(event, extras={**event.extras, **revision.extras}))
     return target

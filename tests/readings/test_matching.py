@@ -1,8 +1,8 @@
 from dataclasses import replace
 
-from winkeye.readings.doubts import Answer, Choice, Doubt
 from winkeye.readings.matching import matched, matched_from_either_end
 from winkeye.readings.reading import Reading
+from winkeye.rules.doubts import Answer, Choice, Doubt
 from winkeye.rules.position import FULL_SET, Position, Squop, State
 
 

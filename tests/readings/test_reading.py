@@ -3,9 +3,9 @@ from dataclasses import replace
 
 import pytest
 
-from winkeye.readings.doubts import Answer, Choice, Doubt
 from winkeye.readings.reading import Reading
 from winkeye.readings.reading_json import reading_from_json, reading_to_json
+from winkeye.rules.doubts import Answer, Choice, Doubt
 from winkeye.rules.errors import WinkeyeError
 from winkeye.rules.position import FULL_SET, Position, Squop, State
 from winkeye.vision.inventory.questions import colour_doubt

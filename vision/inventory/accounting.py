@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from winkeye.readings.doubts import Doubt
 from winkeye.readings.reading import Reading
+from winkeye.rules.doubts import CONTACT_KINDS, Doubt
 from winkeye.rules.equipment import Colour, Size
 from winkeye.rules.position import FULL_SET, Position, Squop, State, Wink
 from winkeye.vision.inventory.deducing import place_missing, seen_in_pot
@@ -52,9 +52,7 @@ def account_for(scene: Scene, any_set: bool = False) -> Reading:
 def _reading(position: Position, doubts: list[Doubt], whole_mat: bool) -> Reading:
     """The order of two winks that are both squopped anyway is not worth a player's time."""
     reading = Reading(position, tuple(doubts), whole_mat)
-    kept = tuple(
-        doubt for doubt in doubts if doubt.kind not in ("order", "close_call") or reading.changes_counts(doubt)
-    )
+    kept = tuple(doubt for doubt in doubts if doubt.kind not in CONTACT_KINDS or reading.changes_counts(doubt))
     return Reading(position, kept, whole_mat).in_order()
 
 

@@ -7,7 +7,7 @@ from itertools import groupby
 
 import numpy as np
 
-from winkeye.readings.doubts import Answer, Doubt
+from winkeye.rules.doubts import Answer, Doubt
 from winkeye.rules.equipment import Size
 from winkeye.rules.position import Position, State, Wink
 from winkeye.vision.inventory.hiding import hiding_places

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from winkeye.readings.doubts import Answer, Choice, Doubt
+from winkeye.rules.doubts import Answer, Choice, Doubt, DoubtKind
 from winkeye.rules.equipment import Colour
 from winkeye.rules.position import FULL_SET, Squop, State, Wink
 from winkeye.vision.inventory.hiding import Cover, HidingPlace
@@ -111,7 +111,7 @@ def missing_doubts(absentees: Sequence[Absentee], potted: Sequence[Wink]) -> lis
         colours = [choice.label.lower() for choice in choices]
         listed = " and ".join(filter(None, (", ".join(colours[:-1]), colours[-1])))
         message = f"How many {listed} winks are in the pot? Some that can't be seen might be hidden on the mat instead."
-        doubts.append(Doubt("pot", tuple(asked), message, tuple(choices)))
+        doubts.append(Doubt(DoubtKind.POT, tuple(asked), message, tuple(choices)))
     return doubts
 
 
@@ -122,7 +122,7 @@ def _hidden_doubt(one: Absentee) -> Doubt:
         for place in one.elsewhere
     )
     message = f"A {named(one.wink)} can't be seen, and the pot looks empty. Where is it?"
-    return Doubt("hidden", (one.wink.id,), message, (Choice(answers),))
+    return Doubt(DoubtKind.HIDDEN, (one.wink.id,), message, (Choice(answers),))
 
 
 def _counts(mine: Sequence[Absentee], surely_potted: int) -> tuple[Answer, ...]:

@@ -3,7 +3,7 @@
 import math
 from dataclasses import replace
 
-from winkeye.readings.doubts import Answer, Choice, Doubt
+from winkeye.rules.doubts import Answer, Choice, Doubt, DoubtKind
 from winkeye.rules.position import Position, Squop, State, Wink
 from winkeye.vision.piles.sightings import Contact, Sighting
 
@@ -44,13 +44,15 @@ def contact_doubt(contact: Contact, over: Wink, under: Wink) -> Doubt | None:
         other_way = (Squop(under.id, over.id, measured),)
         answers.append(Answer(f"{lower} is on top".capitalize(), squops=other_way, likelihood=touching * (1 - as_seen)))
     if not close:
-        return Doubt("order", (over.id, under.id), f"Which is on top, {upper} or {lower}?", (Choice(tuple(answers)),))
+        return Doubt(
+            DoubtKind.ORDER, (over.id, under.id), f"Which is on top, {upper} or {lower}?", (Choice(tuple(answers)),)
+        )
     apart = Answer("They are apart", apart=((over.id, under.id),), likelihood=1 - touching)
     answers.insert(len(answers) if overlap_mm > 0 else 0, apart)
     question = f"Do {upper} and {lower} overlap?" if unordered else f"Is {upper} on {lower}?"
     measure = "They overlap by" if overlap_mm > 0 else "The gap is"
     message = f"{question} {measure} {abs(overlap_mm):.1f} ± {error_mm:.1f} mm."
-    return Doubt("close_call", (over.id, under.id), message, (Choice(tuple(answers)),))
+    return Doubt(DoubtKind.CLOSE_CALL, (over.id, under.id), message, (Choice(tuple(answers)),))
 
 
 def _told_apart(one: Wink, other: Wink) -> tuple[str, str]:
@@ -71,7 +73,7 @@ def baseline_doubt(wink: Wink, behind_mm: float) -> Doubt | None:
         Answer("In play", (replace(wink, state=State.FREE),)),
     )
     message = f"Has {named(wink)} been played? It lies on the baseline."
-    return Doubt("baseline", (wink.id,), message, (Choice(answers[:: 1 if behind_mm > 0 else -1]),))
+    return Doubt(DoubtKind.BASELINE, (wink.id,), message, (Choice(answers[:: 1 if behind_mm > 0 else -1]),))
 
 
 def extra_doubt(extra: Sighting, kept: list[Wink]) -> Doubt:
@@ -80,7 +82,7 @@ def extra_doubt(extra: Sighting, kept: list[Wink]) -> Doubt:
         f"There are more {named(extra)} discs on the mat than a set has. One was left out. "
         "Take away the one that is no wink, or check that the right ones are counted."
     )
-    return Doubt("extra_disc", tuple(wink.id for wink in kept), message)
+    return Doubt(DoubtKind.EXTRA_DISC, tuple(wink.id for wink in kept), message)
 
 
 def colour_doubt(position: Position, wink_id: str, missing: Wink) -> Doubt:
@@ -97,4 +99,4 @@ def colour_doubt(position: Position, wink_id: str, missing: Wink) -> Doubt:
         Answer(missing.colour.capitalize(), swapped, tuple(squops), likelihood=0.3),
     )
     message = f"Is this {wink.size} wink {wink.colour} or {missing.colour}?"
-    return Doubt("colour", (wink_id, missing.id), message, (Choice(answers),))
+    return Doubt(DoubtKind.COLOUR, (wink_id, missing.id), message, (Choice(answers),))

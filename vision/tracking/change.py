@@ -3,17 +3,17 @@
 import math
 from dataclasses import dataclass, replace
 
-from winkeye.readings.doubts import Doubt
 from winkeye.readings.reading import Reading
+from winkeye.rules.doubts import CONTACT_KINDS, Doubt, DoubtKind
 from winkeye.rules.equipment import POT_BASE_RADIUS_MM
 from winkeye.rules.position import Position, State, Wink
 from winkeye.vision.mat.top_view import grown
 from winkeye.vision.piles.sightings import Sighting
 from winkeye.vision.tracking.findings import Findings, find_changes
-from winkeye.vision.tracking.lasting_doubts import still_open, stray_doubt
 from winkeye.vision.tracking.layering import layered
 from winkeye.vision.tracking.memory import Memory
 from winkeye.vision.tracking.origins import Origin, is_in_corner, is_thin, match_arrivals
+from winkeye.vision.tracking.strays import stray_doubt
 from winkeye.vision.tracking.vanishing import account_for_vanished, pot_news, taken_as_potted
 from winkeye.vision.tracking.view import View
 
@@ -79,7 +79,11 @@ def change_since(memory: Memory, view: View) -> Change:
     strays, about_strays = _strays(
         memory, view, [found for found in findings.arrived if found not in matches], position
     )
-    lasting = still_open(memory.reading.doubts, touched, position, bool(strays))
+    lasting = [
+        doubt
+        for doubt in memory.reading.updated(position, moved=touched).doubts
+        if doubt.kind not in CONTACT_KINDS and (strays or not (doubt.kind == DoubtKind.EXTRA_DISC and doubt.choices))
+    ]
     doubts += {(doubt.kind, doubt.winks): doubt for doubt in (*lasting, *vanished.doubts, *about_strays)}.values()
 
     behind_hands = frozenset(findings.behind_hands) | vanished.veiled

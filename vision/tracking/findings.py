@@ -8,6 +8,7 @@ import numpy as np
 
 from winkeye.calibration.light import Floats, Mask
 from winkeye.calibration.palette import Palette
+from winkeye.rules.doubts import DoubtKind
 from winkeye.rules.equipment import Colour, Size
 from winkeye.rules.position import State, Wink
 from winkeye.vision.mat.patches import Patch, cut_patches
@@ -141,7 +142,7 @@ def _is_behind_pot(wink: Wink, memory: Memory) -> bool:
 
 
 def _surely_elsewhere(memory: Memory, open_ids: set[str]) -> Counter[tuple[int, int]]:
-    in_doubt = {wink for doubt in memory.reading.doubts if doubt.kind == "pot" for wink in doubt.winks}
+    in_doubt = {wink for doubt in memory.reading.doubts if doubt.kind == DoubtKind.POT for wink in doubt.winks}
     return Counter(
         (list(Colour).index(wink.colour), int(DiscKind.SMALL if wink.size is Size.SMALL else DiscKind.LARGE))
         for wink in memory.position.winks

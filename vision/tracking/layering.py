@@ -4,13 +4,12 @@ import math
 from collections.abc import Mapping
 from itertools import combinations
 
-from winkeye.readings.doubts import Doubt
 from winkeye.readings.reading import Reading
+from winkeye.rules.doubts import CONTACT_KINDS, Doubt, DoubtKind
 from winkeye.rules.position import Position, Squop, Wink
 from winkeye.vision.inventory.questions import SURE_ORDER, contact_doubt
 from winkeye.vision.piles.sightings import Contact, Sighting
 
-CONTACT_DOUBTS = ("order", "close_call")
 # In the search's margins. A wink can slide under a raised edge, but the picture must show that plainly.
 _LANDED_ON_TOP = 2.0 * SURE_ORDER
 _KEPT_ITS_ORDER = 1.0 * SURE_ORDER
@@ -24,7 +23,7 @@ def layered(
 ) -> tuple[Position, list[Doubt]]:
     """`found` has the sighting of every wink that was reread. The doubts are only those about contacts."""
     squops = {frozenset((s.over, s.under)): s for s in before.position.squops if not {s.over, s.under} & moved}
-    doubts = {frozenset(d.winks): d for d in before.doubts if d.kind in CONTACT_DOUBTS and not set(d.winks) & moved}
+    doubts = {frozenset(d.winks): d for d in before.doubts if d.kind in CONTACT_KINDS and not set(d.winks) & moved}
     pictured = {frozenset((contact.over, contact.under)): contact for contact in contacts}
     was_over = {(squop.over, squop.under) for squop in before.position.squops}
 
@@ -43,7 +42,7 @@ def layered(
 
         for_one = 0.0 if seen is None else max(seen.order_margin, 0) * (1 if seen.over is found[one.id] else -1)
         if (one.id, other.id) in was_over or (other.id, one.id) in was_over:
-            is_known = not is_second_look or doubts[pair].kind == "close_call"
+            is_known = not is_second_look or doubts[pair].kind == DoubtKind.CLOSE_CALL
             for_one += (_KEPT_ITS_ORDER if is_known else 1) * (1 if (one.id, other.id) in was_over else -1)
         else:
             for_one += _LANDED_ON_TOP * ((one.id in moved) - (other.id in moved))
@@ -51,7 +50,7 @@ def layered(
         doubt = contact_doubt(
             Contact(sightings[0], sightings[-1], overlap_mm, error_mm, abs(for_one), True), over, under
         )
-        if is_second_look and (doubt or doubts[pair].kind == "close_call"):
+        if is_second_look and (doubt or doubts[pair].kind == DoubtKind.CLOSE_CALL):
             continue
         squops.pop(pair, None)
         doubts.pop(pair, None)

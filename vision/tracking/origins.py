@@ -6,11 +6,11 @@ from enum import Enum
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
+from winkeye.rules.doubts import DoubtKind
 from winkeye.rules.equipment import Colour
 from winkeye.rules.position import State, Wink
 from winkeye.vision.piles.sightings import Sighting
 from winkeye.vision.tracking.findings import Findings
-from winkeye.vision.tracking.lasting_doubts import STRAY
 from winkeye.vision.tracking.memory import Memory
 from winkeye.vision.tracking.view import View
 
@@ -80,7 +80,9 @@ def _source(wink: Wink, memory: Memory, view: View, findings: Findings) -> Origi
     if wink.id in findings.covered:
         return Origin.COVERED
     if wink.state is State.POTTED:
-        is_in_doubt = any(wink.id in doubt.winks for doubt in memory.reading.doubts if doubt.kind != STRAY)
+        is_in_doubt = any(
+            wink.id in doubt.winks for doubt in memory.reading.doubts if doubt.kind != DoubtKind.EXTRA_DISC
+        )
         return Origin.UNPLACED if is_in_doubt else Origin.POT
     if wink.state is State.UNPLAYED and (wink.mm is None or wink.id in findings.stayed):
         return Origin.CORNER

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from winkeye.readings.doubts import Answer, Choice, Doubt
 from winkeye.readings.reading import Reading
+from winkeye.rules.doubts import Answer, Choice, Doubt, DoubtKind
 from winkeye.rules.equipment import Colour
 from winkeye.rules.position import Position, Squop, State, Wink
 from winkeye.vision.inventory.questions import named
@@ -157,4 +157,4 @@ def _whereabouts_doubt(wink: Wink, under: Wink | None, is_potted: bool) -> Doubt
         answers.append(Answer(f"Under {named(under)}", (buried,), (squop,), likelihood=0.1 if is_potted else 0.6))
     answers.sort(key=lambda answer: -answer.likelihood)
     message = f"A {named(wink)} has moved and can't be seen. Where is it?"
-    return Doubt("hidden", (wink.id,), message, (Choice(tuple(answers)),))
+    return Doubt(DoubtKind.HIDDEN, (wink.id,), message, (Choice(tuple(answers)),))

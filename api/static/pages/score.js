@@ -11,7 +11,7 @@ import { header } from "../parts/header.js";
 import { enlarged, markedPhoto } from "../parts/photo.js";
 import { Questions } from "../parts/questions.js";
 import { ScoredPhoto } from "../parts/scored-photo.js";
-import { ofReading } from "../parts/standing.js";
+import { countsEveryWink, ofReading } from "../parts/standing.js";
 import { alarm } from "../parts/status.js";
 import { askForCorners, sendPhoto } from "../parts/upload.js";
 
@@ -38,6 +38,7 @@ const editor = new Editor(
 const questions = new Questions(
   (doubt) => enlarged(scored.photo, scored.reading, doubt),
   changing((index, picks) => scored.answer(index, picks)),
+  edit(true),
 );
 const [verdict, actions, photo] = [h("section", { class: "state-of-play" }), h("div", { class: "stack" }), h("div")];
 board.onshow = () => fill(photo, markedPhoto(scored.photo, scored.reading, board.selected));
@@ -151,8 +152,10 @@ function draw() {
   );
 }
 
-function verdictOn({ whole_mat: wholeMat, doubts, certain }) {
-  if (!wholeMat) return "Only the winks in this close-up are counted. For the score, get the whole mat in.";
+function verdictOn(reading) {
+  const { doubts, certain } = reading;
+  if (!countsEveryWink(reading))
+    return "Not every wink is in this close-up. For the score, correct the winks to say where the rest are.";
   if (doubts.length) return "Counts marked “?” are best guesses until the questions are answered.";
   return certain
     ? "All 24 winks are accounted for. Check the drawing against the mat."

@@ -14,10 +14,11 @@ export class Questions {
   #doubts = [];
   #picture;
   #answer;
+  #edit;
 
-  /** `picture(doubt, index)` gives an element, and `answer(index, picks)` settles a doubt. */
-  constructor(picture, answer) {
-    [this.#picture, this.#answer] = [picture, answer];
+  /** `picture(doubt, index)` gives an element, `answer(index, picks)` settles a doubt, and `edit()` opens the editor. */
+  constructor(picture, answer, edit) {
+    [this.#picture, this.#answer, this.#edit] = [picture, answer, edit];
     this.element.hidden = true;
   }
 
@@ -32,7 +33,11 @@ export class Questions {
   }
 
   #card(doubt, key, index) {
-    const answer = (picks) => this.#problem.attempt(() => this.#answer(this.#doubts.indexOf(key), picks));
+    const answer = (picks) =>
+      this.#problem.attempt(async () => {
+        await this.#answer(this.#doubts.indexOf(key), picks);
+        if (picks.some((pick, n) => doubt.choices[n].answers[pick].none)) await this.#edit();
+      });
     return h(
       "article",
       { class: "question" },
@@ -73,6 +78,6 @@ function answers(choices, answer) {
     { onsubmit },
     choices.map(group),
     h("button", { class: "primary" }, "That’s right"),
-    hint("If no answer fits, correct the winks instead."),
+    !choices.every(({ answers }) => answers.at(-1).none) && hint("If no answer fits, correct the winks instead."),
   );
 }

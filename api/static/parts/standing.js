@@ -7,6 +7,10 @@ const doubted = (doubts) => [...new Set(doubts.flatMap((doubt) => doubt.winks))]
 const TYPED = "The result was typed in, so there are no winks to show";
 const CLOSE_UP = "No score: the photo shows only part of the mat";
 
+/** A close-up has a score while it asks about the winks that it doesn't show, and is whole once they are placed. */
+export const countsEveryWink = ({ whole_mat: wholeMat, doubts }) =>
+  wholeMat || doubts.some(({ kind }) => kind === "out_of_view");
+
 function remarks(isProvisional, hasDoubts) {
   if (isProvisional) return { warning: "Provisional" };
   return hasDoubts ? { remark: "The doubts can’t change it" } : {};
@@ -25,10 +29,10 @@ export function ofTable(state) {
   // One position can't vouch for a score after a pot-out, but the game's order of finishing can.
   const settled = phase === "over" && !state.provisional;
   const scoreInDoubt = !settled && !(state.finishing_order.length ? state.certain : state.score_certain);
-  const score = view.has_score && begun && state.whole_mat ? state.score : null;
+  const score = view.has_score && begun && countsEveryWink(state) ? state.score : null;
   const noScore = !seen
     ? "No score yet"
-    : !state.whole_mat
+    : !countsEveryWink(state)
       ? CLOSE_UP
       : begun
         ? "Scored once the pot-out ends"
@@ -52,7 +56,7 @@ export function ofTable(state) {
 }
 
 export function ofReading(reading, mat) {
-  const score = reading.whole_mat ? reading.score : null;
+  const score = countsEveryWink(reading) ? reading.score : null;
   return {
     position: reading,
     mat: mat ?? undefined,
@@ -62,7 +66,7 @@ export function ofReading(reading, mat) {
     points: score && reading.points,
     score,
     scoreInDoubt: !reading.score_certain,
-    caption: score ? "Score" : reading.whole_mat ? "A pot-out: the order of finishing decides" : CLOSE_UP,
+    caption: score ? "Score" : countsEveryWink(reading) ? "A pot-out: the order of finishing decides" : CLOSE_UP,
     ...(score && remarks(!reading.score_certain, reading.doubts.length)),
   };
 }

@@ -18,7 +18,11 @@ export function scorersTools(feed, board, table, redraw) {
       alt: "The winks in question, enlarged",
       onerror: (event) => event.target.remove(),
     });
-  const questions = new Questions(picture, (index, picks) => desk.post(`doubts/${index}`, { picks }));
+  const questions = new Questions(
+    picture,
+    (index, picks) => desk.post(`doubts/${index}`, { picks }),
+    () => correction.standing || correction.begin(),
+  );
   setInterval(() => feed.state && bell.watch(feed.state, feed.serverTime), 250);
   addEventListener("click", () => feed.state && controls.draw());
   return {

@@ -2,8 +2,26 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from enum import StrEnum
 
 from winkeye.rules.position import Position, Squop, Wink
+
+
+class DoubtKind(StrEnum):
+    CLOSE_CALL = "close_call"
+    ORDER = "order"
+    POT = "pot"
+    HIDDEN = "hidden"
+    BASELINE = "baseline"
+    COLOUR = "colour"
+    EXTRA_DISC = "extra_disc"
+    FINAL = "final"
+    OUT_OF_VIEW = "out_of_view"
+
+
+CONTACT_KINDS = (DoubtKind.CLOSE_CALL, DoubtKind.ORDER)
+# These have a choice for each colour, whose answers count winks rather than name them.
+COUNT_KINDS = (DoubtKind.POT, DoubtKind.OUT_OF_VIEW)
 
 
 @dataclass(frozen=True)
@@ -15,6 +33,8 @@ class Answer:
     squops: tuple[Squop, ...] = ()
     apart: tuple[tuple[str, str], ...] = ()
     likelihood: float = 0.5
+    none: bool = False
+    """It says only that the other answers are wrong, so picking it leaves their winks unseen."""
 
     @property
     def unplaced(self) -> set[str]:
@@ -29,6 +49,9 @@ class Answer:
         return Position.of((stated.get(wink.id, wink) for wink in position.winks), [*kept, *self.squops])
 
 
+NONE_OF_THESE = Answer("None of these", likelihood=0.0, none=True)
+
+
 @dataclass(frozen=True)
 class Choice:
     """Answers that exclude each other. The first is the best guess, which the position shows."""
@@ -41,7 +64,8 @@ class Choice:
 class Doubt:
     """Most doubts are one choice. The pot's has one for each colour. With none, its winks could be anywhere."""
 
-    kind: str
+    kind: DoubtKind | str
+    """Other programs may give kinds of their own."""
     winks: tuple[str, ...]
     message: str
     choices: tuple[Choice, ...] = ()

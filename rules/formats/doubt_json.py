@@ -1,0 +1,84 @@
+"""The JSON of doubts."""
+
+from collections.abc import Collection
+
+from winkeye.rules.doubts import Answer, Choice, Doubt, DoubtKind
+from winkeye.rules.formats.fields import Field
+from winkeye.rules.formats.position_json import Json, position_to_json, read_wink
+from winkeye.rules.position import Position, Squop
+
+# Several times what the worst picture gives, and few enough to rank at once.
+MOST_DOUBTS = 100
+MOST_ANSWERS = 600
+
+_KINDS = {kind.value: kind for kind in DoubtKind}
+
+
+def doubt_to_json(doubt: Doubt) -> Json:
+    return {
+        "kind": doubt.kind,
+        "winks": list(doubt.winks),
+        "message": doubt.message,
+        "choices": [
+            {"label": choice.label, "answers": [_answer_to_json(answer) for answer in choice.answers]}
+            for choice in doubt.choices
+        ],
+    }
+
+
+def _answer_to_json(answer: Answer) -> Json:
+    return {
+        "label": answer.label,
+        "likelihood": round(answer.likelihood, 3),
+        **position_to_json(Position(answer.winks, answer.squops)),
+        "apart": [list(pair) for pair in answer.apart],
+        **({"none": True} if answer.none else {}),
+    }
+
+
+def read_doubts(field: Field, position: Position, any_set: bool = False) -> tuple[Doubt, ...]:
+    items = list(field.optional(Field.items) or ())
+    ids = {wink.id for wink in position.winks}
+    doubts = tuple(_read_doubt(item, ids, any_set) for item in items[: MOST_DOUBTS + 1])
+    if len(doubts) > MOST_DOUBTS or sum(1 for doubt in doubts for _ in doubt.answers) > MOST_ANSWERS:
+        field.refuse(f"more than {MOST_DOUBTS} doubts or {MOST_ANSWERS} answers. Settle or remove some.")
+    return doubts
+
+
+def _read_doubt(field: Field, ids: Collection[str], any_set: bool) -> Doubt:
+    choices = tuple(
+        Choice(
+            tuple(_read_answer(answer, ids, any_set) for answer in choice["answers"].items()),
+            choice["label"].optional(Field.text) or "",
+        )
+        for choice in field["choices"].optional(Field.items) or ()
+    )
+    if not all(choice.answers for choice in choices):
+        field["choices"].refuse("a choice has no answers. Give it some, or remove it.")
+    winks = tuple(_read_id(item, ids) for item in field["winks"].optional(Field.items) or ())
+    kind = field["kind"].text()
+    return Doubt(_KINDS.get(kind, kind), winks, field["message"].text(), choices)
+
+
+def _read_answer(field: Field, ids: Collection[str], any_set: bool) -> Answer:
+    if field["none"].value is True:
+        return Answer(field["label"].text(), likelihood=field["likelihood"].optional(Field.number) or 0.0, none=True)
+    apart = [[_read_id(end, ids) for end in pair.items()] for pair in field["apart"].items()]
+    if any(len(pair) != 2 for pair in apart):
+        field["apart"].expected("pairs of winks' ids")
+    return Answer(
+        field["label"].text(),
+        tuple(read_wink(item, any_set) for item in field["winks"].items()),
+        tuple(
+            Squop(_read_id(item["over"], ids), _read_id(item["under"], ids), item["overlap_mm"].optional(Field.number))
+            for item in field["squops"].items()
+        ),
+        tuple((one, other) for one, other in apart),
+        field["likelihood"].number(),
+    )
+
+
+def _read_id(field: Field, ids: Collection[str]) -> str:
+    if field.word() not in ids:
+        field.expected("the id of a wink that is listed in winks")
+    return field.word()
