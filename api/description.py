@@ -1,28 +1,16 @@
 """The OpenAPI description of the bodies that routes read for themselves, and of replies that aren't JSON."""
 
+import json
+import re
 from typing import Any
 
 from fastapi import FastAPI
-from pydantic import BaseModel
-from pydantic.json_schema import models_json_schema
+from pydantic import TypeAdapter
 
-from winkeye.api.models import requests
-from winkeye.api.models.server import ErrorReply
+from winkeye.api.errors import ErrorReply
 
 _SCHEMAS = "#/components/schemas/{model}"
-_BODIES = (
-    requests.GivenPosition,
-    requests.Event,
-    requests.Names,
-    requests.NewGame,
-    requests.Picks,
-    requests.Settlement,
-    requests.Editing,
-    requests.CameraChoice,
-    requests.CornersBody,
-    requests.Handicaps,
-    requests.PhotoForm,
-)
+_bodies: set[type] = set()
 
 Responses = dict[int | str, dict[str, Any]]
 
@@ -33,11 +21,10 @@ ERRORS: Responses = {
 NOT_MODIFIED: Responses = {304: {"description": "The version in If-None-Match is the present one."}}
 
 
-def takes(json: type[BaseModel] | None = None, form: type[BaseModel] | None = None) -> dict[str, Any]:
-    models = {"application/json": json, "multipart/form-data": form}
-    content = {
-        kind: {"schema": {"$ref": _SCHEMAS.format(model=model.__name__)}} for kind, model in models.items() if model
-    }
+def takes(json: type | None = None, form: type | None = None) -> dict[str, Any]:
+    shapes = {kind: shape for kind, shape in (("application/json", json), ("multipart/form-data", form)) if shape}
+    _bodies.update(shapes.values())
+    content = {kind: {"schema": {"$ref": _SCHEMAS.format(model=shape.__name__)}} for kind, shape in shapes.items()}
     return {"requestBody": {"required": True, "content": content}}
 
 
@@ -47,7 +34,12 @@ def gives(media_type: str) -> Responses:
 
 class DescribedApp(FastAPI):
     def openapi(self) -> dict[str, Any]:
-        description = super().openapi()
-        _, bodies = models_json_schema([(model, "validation") for model in _BODIES], ref_template=_SCHEMAS)
-        description["components"]["schemas"] = bodies["$defs"] | description["components"]["schemas"]
-        return description
+        if self.openapi_schema is None:
+            description = super().openapi()
+            _, schemas = TypeAdapter.json_schemas(
+                [(shape, "validation", TypeAdapter[Any](shape)) for shape in _bodies], ref_template=_SCHEMAS
+            )
+            description["components"]["schemas"] = schemas["$defs"] | description["components"]["schemas"]
+            # In the code, the suffix tells a shape from the thing that it describes.
+            self.openapi_schema = json.loads(re.sub(r'(?<=[a-z])Json"', '"', json.dumps(description)))
+        return self.openapi_schema

@@ -7,6 +7,7 @@ from typing import Any
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
+from pydantic import BaseModel
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
@@ -26,6 +27,15 @@ _STATUSES = {
     "storage_failed": 507,
 }
 _HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 429: {"Retry-After": "5"}}
+
+
+class Error(BaseModel):
+    code: str
+    message: str
+
+
+class ErrorReply(BaseModel):
+    error: Error
 
 
 def bad_request(problems: Sequence[Mapping[str, Any]]) -> WinkeyeError:
@@ -63,5 +73,5 @@ def handle_errors(app: FastAPI) -> None:
 
 def _reply(error: WinkeyeError, status: int, headers: Mapping[str, str] | None = None) -> JSONResponse:
     # A message may quote half of a surrogate pair from the request.
-    body = {name: text.encode(errors="replace").decode() for name, text in error.to_json().items()}
-    return JSONResponse({"error": body}, status, headers)
+    reply = ErrorReply(error=Error(code=error.code, message=error.message.encode(errors="replace").decode()))
+    return JSONResponse(reply.model_dump(), status, headers)

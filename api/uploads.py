@@ -9,7 +9,7 @@ from fastapi.concurrency import run_in_threadpool
 from starlette.datastructures import UploadFile
 
 from winkeye.api.bodies import parsed_json, validated, within_limits
-from winkeye.api.models.requests import CornersBody
+from winkeye.api.requests import CornersBody
 from winkeye.api.site import Site
 from winkeye.recorder.photos import Upload
 from winkeye.rules.equipment import Point

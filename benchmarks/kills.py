@@ -26,7 +26,7 @@ from benchmarks.serving import TOKEN, free_port, full_shot, scorer_at
 from benchmarks.verdicts import print_load, within
 from winkeye.cli import app
 from winkeye.recorder.storage.database import FILE_NAME
-from winkeye.rules.formats.position_json import Json
+from winkeye.rules.formats.shapes import Json
 
 TABLES = 3
 SHOTS_A_GAME = 12

@@ -15,7 +15,7 @@ import psutil
 
 from benchmarks.replay import shot
 from winkeye.rules.formats.event_json import event_to_json
-from winkeye.rules.formats.position_json import Json
+from winkeye.rules.formats.shapes import Json
 
 TOKEN = "the-token"
 WINKEYE = (sys.executable, "-m", "winkeye")

@@ -12,7 +12,7 @@ from typing import Any
 import PIL.Image
 from playwright.sync_api import Browser, Page, expect, sync_playwright
 
-from tests.pages.rig import LAPTOP, PHONE, PROJECTOR, TOKEN, Server, launch
+from tests.pages.rig import LAPTOP, PHONE, PROJECTOR, TOKEN, PageServer, launch
 from winkeye.commands.demo import VIDEO
 
 IMAGES = Path(__file__).parent / "images"
@@ -31,7 +31,7 @@ def main() -> None:
         sync_playwright() as playwright,
         closing(launch(playwright)) as browser,
         TemporaryDirectory() as data,
-        closing(Server("serve", "--camera", VIDEO, "--tables", 3, "--data", data)) as server,
+        closing(PageServer("serve", "--camera", VIDEO, "--tables", 3, "--data", data)) as server,
     ):
         fill_the_hall(server)
         shoot_live_pages(browser, server)
@@ -43,7 +43,7 @@ def players(table: int) -> dict[str, str]:
     return {"blue": f"Home {first}", "red": f"Home {second}", "green": f"Away {first}", "yellow": f"Away {second}"}
 
 
-def fill_the_hall(server: Server) -> None:
+def fill_the_hall(server: PageServer) -> None:
     server.request("PATCH", f"/api/games/{server.state()['game_id']}", json={"players": players(1), "match": MATCH})
     photos = {2: ("overhead-4k.jpg", "correction"), 3: ("hidden-in-pot.jpg", "final"), 4: ("club-set.jpg", "final")}
     for (table, (photo, use)), earlier in zip(photos.items(), ("5-2", "1*-6*", "4.5-2.5"), strict=True):
@@ -54,7 +54,7 @@ def fill_the_hall(server: Server) -> None:
         server.request("POST", f"/api/tables/{table}/photos?as={use}", files={"photo": (SAMPLES / photo).read_bytes()})
 
 
-def shoot_live_pages(browser: Browser, server: Server) -> None:
+def shoot_live_pages(browser: Browser, server: PageServer) -> None:
     setup = visit(browser, server, "/tables/1/setup", LAPTOP, scorer=True)
     expect(setup.locator(".checks li").first).to_be_visible()
     expect(setup.locator(".corner-picker image[href]")).to_be_visible()
@@ -84,14 +84,14 @@ def shoot_live_pages(browser: Browser, server: Server) -> None:
     save("phones", side_by_side(watching, asking, picture(scorer)))
 
 
-def shoot_a_photo_being_scored(browser: Browser, server: Server) -> None:
+def shoot_a_photo_being_scored(browser: Browser, server: PageServer) -> None:
     page = visit(browser, server, "/score", LAPTOP)
     page.get_by_label("Choose a photo").set_input_files(SAMPLES / "hidden-in-pot.jpg")
     expect(page.locator(".question").first).to_be_visible()
     save("score", picture(page))
 
 
-def visit(browser: Browser, server: Server, path: str, screen: dict[str, Any], scorer: bool = False) -> Page:
+def visit(browser: Browser, server: PageServer, path: str, screen: dict[str, Any], scorer: bool = False) -> Page:
     page = browser.new_page(**screen, reduced_motion="reduce", locale="en-GB")
     page.set_default_timeout(PATIENCE_MS)
     if scorer:

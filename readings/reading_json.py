@@ -1,13 +1,40 @@
 """The JSON of a reading and its doubts."""
 
+from typing import Annotated
+
+from typing_extensions import TypedDict
+
 from winkeye.readings.reading import Reading
-from winkeye.rules.formats.doubt_json import doubt_to_json, read_doubts
+from winkeye.rules.formats.doubt_json import QuestionJson, doubt_to_json, read_doubts
 from winkeye.rules.formats.fields import Field
-from winkeye.rules.formats.position_json import Json, counts_to_json, position_to_json, read_position
+from winkeye.rules.formats.position_json import (
+    CountsJson,
+    PositionJson,
+    counts_to_json,
+    position_to_json,
+    read_position,
+)
+from winkeye.rules.formats.shapes import ColourName, Of
 from winkeye.rules.scoring import position_points, tiddlies
 
 
-def reading_to_json(reading: Reading, source: str | None = None) -> Json:
+class DoubtJson(QuestionJson):
+    changes_score: bool
+
+
+class UncertaintyJson(TypedDict):
+    tiddly_range: dict[ColourName, Annotated[list[int], Of(tuple[int, int])]]
+    certain: bool
+    score_certain: bool
+    doubts: list[DoubtJson]
+
+
+class SavedReadingJson(UncertaintyJson, CountsJson, PositionJson):
+    source: str | None
+    whole_mat: bool
+
+
+def reading_to_json(reading: Reading, source: str | None = None) -> SavedReadingJson:
     position = reading.position
     return {
         "source": source,
@@ -18,13 +45,15 @@ def reading_to_json(reading: Reading, source: str | None = None) -> Json:
     }
 
 
-def uncertainty_to_json(reading: Reading) -> Json:
+def uncertainty_to_json(reading: Reading) -> UncertaintyJson:
     """The part of a reading that a live table's state carries too."""
     return {
         "tiddly_range": {colour.value: list(span) for colour, span in reading.tiddly_range.items()},
         "certain": reading.certain,
         "score_certain": reading.score_certain,
-        "doubts": [doubt_to_json(doubt) | {"changes_score": reading.changes_counts(doubt)} for doubt in reading.doubts],
+        "doubts": [
+            {**doubt_to_json(doubt), "changes_score": reading.changes_counts(doubt)} for doubt in reading.doubts
+        ],
     }
 
 

@@ -1,20 +1,38 @@
 """Setting up a table's camera."""
 
-from dataclasses import asdict
+from collections.abc import Sequence
+from typing import Annotated
 
 from fastapi import APIRouter, Response
+from pydantic import BaseModel
 
 from winkeye.api.access import SCORER_ONLY
 from winkeye.api.bodies import JsonBody, validated
 from winkeye.api.description import gives, takes
-from winkeye.api.models.requests import CameraChoice, CornersBody
-from winkeye.api.models.tables import CameraSetup, UsbCamera
+from winkeye.api.requests import CameraChoice, CornersBody
 from winkeye.api.site import ThisSite, ThisTable
 from winkeye.recorder.cameras.addresses import SourceKind, parse_source
-from winkeye.recorder.tables.table_json import camera_to_json
+from winkeye.recorder.cameras.capture import CaptureMode
+from winkeye.recorder.cameras.seam import Check
+from winkeye.recorder.tables.table_json import CameraJson, camera_to_json
+from winkeye.rules.equipment import Point
 from winkeye.rules.errors import WinkeyeError
+from winkeye.rules.formats.shapes import About
 
 router = APIRouter(prefix="/api", tags=["cameras"], dependencies=SCORER_ONLY)
+
+
+class CameraSetupJson(CameraJson):
+    checks: Sequence[Check]
+    outline: Annotated[list[Point] | None, About("The mat's corners as they are taken to be, in the camera's pixels.")]
+    corners: Annotated[Sequence[Point] | None, About("The corners that the scorer set.")]
+
+
+class UsbCamera(BaseModel):
+    source: str
+    label: str
+    mode: CaptureMode | None
+    table: int | None
 
 
 @router.get("/cameras")
@@ -27,22 +45,22 @@ def usb_cameras(site: ThisSite) -> list[UsbCamera]:
 
 
 @router.get("/tables/{table}/camera")
-def camera_setup(site: ThisSite, table: ThisTable) -> CameraSetup | None:
+def camera_setup(site: ThisSite, table: ThisTable) -> CameraSetupJson | None:
     """The table's camera, the mat's outline in its picture, and the verdict on the set-up. Null with no camera."""
     state, camera = table.camera, site.hall.cameras.get(table.number)
-    if not (state and camera):
+    if not (state and camera and (shown := camera_to_json(state))):
         return None
     setup = camera.setup.fitting(state.mode.size_px) if state.mode else camera.setup
-    details = {
-        "checks": [asdict(check) for check in state.status.checks] if state.status else [],
+    return {
+        **shown,
+        "checks": state.status.checks if state.status else (),
         "outline": setup.outline_px,
         "corners": setup.corners.pixels if setup.corners else None,
     }
-    return CameraSetup.model_validate((camera_to_json(state) or {}) | details)
 
 
 @router.put("/tables/{table}/camera", openapi_extra=takes(CameraChoice))
-def choose_camera(site: ThisSite, table: ThisTable, body: JsonBody) -> CameraSetup | None:
+def choose_camera(site: ThisSite, table: ThisTable, body: JsonBody) -> CameraSetupJson | None:
     """Give the table a camera, or none. One that gives no picture is refused."""
     text = validated(CameraChoice, body).source
     source = None if text is None else parse_source(text)
@@ -57,7 +75,7 @@ def choose_camera(site: ThisSite, table: ThisTable, body: JsonBody) -> CameraSet
 
 
 @router.put("/tables/{table}/camera/corners", openapi_extra=takes(CornersBody))
-def set_corners(site: ThisSite, table: ThisTable, body: JsonBody) -> CameraSetup | None:
+def set_corners(site: ThisSite, table: ThisTable, body: JsonBody) -> CameraSetupJson | None:
     """Say where the mat's corners are, in the camera's own pixels."""
     site.hall.camera(table).set_corners(validated(CornersBody, body).corners)
     return camera_setup(site, table)

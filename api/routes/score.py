@@ -2,29 +2,48 @@
 
 import base64
 from dataclasses import asdict
+from typing import Annotated, cast
 
 from fastapi import APIRouter, Request
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import JSONResponse
+from typing_extensions import TypedDict
 
 from winkeye.api.access import Refusal
 from winkeye.api.bodies import JsonBody, json_body, validated
 from winkeye.api.description import takes
-from winkeye.api.models.positions import Photo, Reading
-from winkeye.api.models.requests import Editing, GivenPosition, PhotoForm, Settlement
+from winkeye.api.requests import Editing, PhotoForm, Settlement
 from winkeye.api.site import Site, ThisSite
 from winkeye.api.uploads import is_upload, work_on_upload
 from winkeye.readings.editing import Edit, edited
-from winkeye.readings.reading_json import reading_from_json, reading_to_json
+from winkeye.readings.reading_json import SavedReadingJson, reading_from_json, reading_to_json
 from winkeye.recorder.photos import Upright, read_upload, upright_copy
 from winkeye.recorder.tables.evidence import pot_pixel
+from winkeye.rules.equipment import Mat, Point
 from winkeye.rules.errors import WinkeyeError
-from winkeye.rules.formats.position_json import Json
+from winkeye.rules.formats.position_json import GivenPositionJson
+from winkeye.rules.formats.shapes import About, Json, Of
 
 router = APIRouter(prefix="/api/score", tags=["scoring"])
 
 
-@router.post("", response_model=Reading, openapi_extra=takes(GivenPosition, PhotoForm))
+class PhotoJson(TypedDict):
+    """An upright copy that any browser can show. It may be smaller than the photo, whose size is given."""
+
+    jpeg: Annotated[str, About("A data: URL.")]
+    width_px: int
+    height_px: int
+
+
+class ReadingJson(SavedReadingJson, total=False):
+    mat: Annotated[Annotated[Json, Of(Mat)] | None, About("With ?picture=true.")]
+    px_per_mm: Annotated[float | None, About("With ?picture=true.")]
+    pot_pixel: Annotated[Point | None, About("With ?picture=true: roughly where the pot stands.")]
+    picture: Annotated[PhotoJson | None, About("With ?picture=true.")]
+    marked_up: Annotated[str | None, About("With ?marked_up=true: a JPEG, as a data: URL.")]
+
+
+@router.post("", response_model=ReadingJson, openapi_extra=takes(GivenPositionJson, PhotoForm))
 async def score(
     request: Request, site: ThisSite, refusal: Refusal, picture: bool = False, marked_up: bool = False
 ) -> JSONResponse:
@@ -35,7 +54,7 @@ async def score(
             return JSONResponse(await run_in_threadpool(lambda: reading_to_json(reading_from_json(position))))
     _check_may_upload(site, refusal)
     name, read = await work_on_upload(request, site, not refusal, read_upload, picture, marked_up)
-    reply = reading_to_json(read.reading, name)
+    reply = cast(ReadingJson, reading_to_json(read.reading, name))
     if read.upright:
         reply["picture"] = _photo_to_json(read.upright)
         reply |= {"mat": asdict(read.mat) if read.mat else None, "px_per_mm": round(read.px_per_mm, 3)}
@@ -45,7 +64,7 @@ async def score(
     return JSONResponse(reply)
 
 
-@router.post("/upright", response_model=Photo, openapi_extra=takes(form=PhotoForm))
+@router.post("/upright", response_model=PhotoJson, openapi_extra=takes(form=PhotoForm))
 async def upright(request: Request, site: ThisSite, refusal: Refusal) -> JSONResponse:
     """A photo as an upright JPEG, to tap the corners on when no mat was found."""
     _check_may_upload(site, refusal)
@@ -53,7 +72,7 @@ async def upright(request: Request, site: ThisSite, refusal: Refusal) -> JSONRes
     return JSONResponse(_photo_to_json(photo))
 
 
-@router.post("/settle", response_model=Reading, openapi_extra=takes(Settlement))
+@router.post("/settle", response_model=ReadingJson, openapi_extra=takes(Settlement))
 async def settle_reading(site: ThisSite, body: JsonBody) -> JSONResponse:
     """Answer one of a reading's doubts, and get the reading that results."""
     asked = validated(Settlement, body)
@@ -65,7 +84,7 @@ async def settle_reading(site: ThisSite, body: JsonBody) -> JSONResponse:
         )
 
 
-@router.post("/edit", response_model=Reading, openapi_extra=takes(Editing))
+@router.post("/edit", response_model=ReadingJson, openapi_extra=takes(Editing))
 async def edit_reading(site: ThisSite, body: JsonBody) -> JSONResponse:
     """Move, pot or restack a reading's winks, and get the reading that results."""
     asked = validated(Editing, body)
@@ -81,7 +100,7 @@ def _check_may_upload(site: Site, refusal: WinkeyeError | None) -> None:
         raise refusal
 
 
-def _photo_to_json(photo: Upright) -> Json:
+def _photo_to_json(photo: Upright) -> PhotoJson:
     return {"jpeg": _data_url(photo.jpeg), "width_px": photo.width_px, "height_px": photo.height_px}
 
 

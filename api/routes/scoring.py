@@ -9,37 +9,37 @@ from winkeye.api.access import SCORER_ONLY
 from winkeye.api.bodies import JsonBody, validated
 from winkeye.api.description import gives, takes
 from winkeye.api.etags import IfMatch, tagged_json
-from winkeye.api.models.requests import Event, NewGame, PhotoForm, Picks
-from winkeye.api.models.tables import TableState
+from winkeye.api.requests import PhotoForm, Picks
 from winkeye.api.site import ThisSite, ThisTable
 from winkeye.api.uploads import work_on_upload
 from winkeye.readings.open_doubts import settling
 from winkeye.recorder.photos import read_upload
 from winkeye.recorder.tables.evidence import doubt_picture
 from winkeye.recorder.tables.filing import Filing, Use
-from winkeye.recorder.tables.headings import new_heading
+from winkeye.recorder.tables.headings import NewGameJson, new_heading
 from winkeye.recorder.tables.table import Snapshot
+from winkeye.recorder.tables.table_json import TableStateJson
 from winkeye.rules.equipment import Colour
-from winkeye.rules.formats.event_json import event_from_json
+from winkeye.rules.formats.event_json import EventJson, event_from_json
 
 router = APIRouter(prefix="/api/tables/{table}", tags=["the scorer"], dependencies=SCORER_ONLY)
 
 DoubtIndex = Annotated[int, Path(ge=0, description="Its place in the state's doubts, from 0.")]
 
 
-@router.post("/games", response_model=TableState, openapi_extra=takes(NewGame))
+@router.post("/games", response_model=TableStateJson, openapi_extra=takes(NewGameJson))
 def start_game(request: Request, table: ThisTable, versions: IfMatch, body: JsonBody) -> Response:
     """Start a game. The last one is kept as it stands."""
     return _state(request, table.begin(new_heading(body), versions))
 
 
-@router.post("/events", response_model=TableState, openapi_extra=takes(Event))
+@router.post("/events", response_model=TableStateJson, openapi_extra=takes(EventJson))
 def add_event(request: Request, table: ThisTable, versions: IfMatch, body: JsonBody) -> Response:
     """Add one event, as in a record."""
     return _state(request, table.edit(lambda _, now_s: [event_from_json(body, now_s)], versions))
 
 
-@router.post("/photos", response_model=TableState, openapi_extra=takes(form=PhotoForm))
+@router.post("/photos", response_model=TableStateJson, openapi_extra=takes(form=PhotoForm))
 async def add_photo(
     request: Request,
     site: ThisSite,
@@ -56,7 +56,7 @@ async def add_photo(
     return _state(request, await run_in_threadpool(table.edit, filing.events, versions, read.picture))
 
 
-@router.post("/doubts/{doubt}", response_model=TableState, openapi_extra=takes(Picks))
+@router.post("/doubts/{doubt}", response_model=TableStateJson, openapi_extra=takes(Picks))
 def settle_doubt(request: Request, table: ThisTable, doubt: DoubtIndex, versions: IfMatch, body: JsonBody) -> Response:
     """Answer an open doubt."""
     picks = validated(Picks, body).picks

@@ -1,31 +1,51 @@
 """The server's health, who is asking, and links to it."""
 
 import io
-from typing import Annotated
+from typing import Annotated, Literal
 
 import segno
 from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import RedirectResponse
+from pydantic import BaseModel
 
 from winkeye.api.access import Refusal, give_cookie, is_token
 from winkeye.api.description import gives
-from winkeye.api.models.server import Health, Session, TableHealth
 from winkeye.api.site import ThisSite
 from winkeye.recorder.tables.server_time import server_time_s
-from winkeye.recorder.tables.table_json import camera_to_json
+from winkeye.recorder.tables.table_json import CameraJson, camera_to_json
 from winkeye.rules.errors import WinkeyeError
 
 router = APIRouter(tags=["the server"])
+
+
+class TableHealth(BaseModel):
+    table: int
+    camera: CameraJson | None
+    trouble: str | None
+
+
+class Health(BaseModel):
+    status: Literal["ok", "trouble"]
+    version: str
+    viewers: int
+    tables: list[TableHealth]
+
+
+class Session(BaseModel):
+    scorer: bool
+    may_upload: bool
+    url: str
+    server_time_s: float
 
 
 @router.get("/api/health")
 async def health(request: Request, site: ThisSite) -> Health:
     """The server's state, and each table's camera's."""
     tables = [
-        TableHealth.model_validate({"table": number, "camera": camera_to_json(table.camera), "trouble": table.trouble})
+        TableHealth(table=number, camera=camera_to_json(table.camera), trouble=table.trouble)
         for number, table in site.hall.tables.items()
     ]
-    troubled = any(table.trouble or (table.camera and table.camera.trouble) for table in tables)
+    troubled = any(table.trouble or (table.camera and table.camera["trouble"]) for table in tables)
     return Health(
         status="trouble" if troubled else "ok", version=request.app.version, viewers=site.viewers.taken, tables=tables
     )

@@ -6,8 +6,8 @@ from fastapi import APIRouter, Depends, Request, Response
 
 from winkeye.api.description import NOT_MODIFIED, gives
 from winkeye.api.etags import tagged_json
-from winkeye.api.models.tables import TableState
 from winkeye.api.site import ThisSite, ThisTable
+from winkeye.recorder.tables.table_json import TableStateJson
 
 router = APIRouter(prefix="/api", tags=["watching"])
 
@@ -17,7 +17,7 @@ async def _seat(site: ThisSite) -> AsyncIterator[None]:
         yield
 
 
-@router.get("/tables", response_model=list[TableState], responses=NOT_MODIFIED)
+@router.get("/tables", response_model=list[TableStateJson], responses=NOT_MODIFIED)
 async def tables(request: Request, site: ThisSite) -> Response:
     """Every table's state."""
     snapshots = [table.snapshot for table in site.hall.tables.values()]
@@ -25,7 +25,7 @@ async def tables(request: Request, site: ThisSite) -> Response:
     return tagged_json(request, body, sum(snapshot.version for snapshot in snapshots))
 
 
-@router.get("/tables/{table}", response_model=TableState, responses=NOT_MODIFIED)
+@router.get("/tables/{table}", response_model=TableStateJson, responses=NOT_MODIFIED)
 async def table_state(request: Request, table: ThisTable) -> Response:
     """One table's state."""
     snapshot = table.snapshot

@@ -3,10 +3,14 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import Annotated
+
+from typing_extensions import TypedDict
 
 from winkeye.readings.open_doubts import is_provisional
 from winkeye.rules.equipment import Colour
-from winkeye.rules.formats.position_json import Json, score_to_json
+from winkeye.rules.formats.position_json import ResultJson, result_to_json
+from winkeye.rules.formats.shapes import About, Json
 from winkeye.rules.match import GameResult
 from winkeye.rules.play.clock import Mode
 from winkeye.rules.play.game import Game
@@ -45,6 +49,19 @@ class Summary:
         return result if result and all(map(result.team, Side)) else None
 
 
+class SummaryJson(TypedDict):
+    id: int
+    table: int
+    created: str
+    revision: Annotated[int, About("The game's ETag, without its quotes.")]
+    mode: Mode
+    players: dict[Colour, str]
+    match: str | None
+    shots: int
+    result: Annotated[ResultJson | None, About("Null until the game is over.")]
+    provisional: bool
+
+
 def summarise(stored: StoredGame) -> Summary:
     heading, state = stored.game.heading, stored.game.state
     return Summary(
@@ -61,7 +78,7 @@ def summarise(stored: StoredGame) -> Summary:
     )
 
 
-def summary_to_json(summary: Summary) -> Json:
+def summary_to_json(summary: Summary) -> SummaryJson:
     result = summary.result
     return {
         "id": summary.id,
@@ -72,7 +89,7 @@ def summary_to_json(summary: Summary) -> Json:
         "players": dict(summary.players),
         "match": summary.match,
         "shots": summary.shots,
-        "result": score_to_json(result) | {"pot_out": result.pot_out} if result else None,
+        "result": result_to_json(result) if result else None,
         "provisional": summary.provisional,
     }
 

@@ -1,13 +1,18 @@
 """The JSON of a live table: the game's state, and all that the pages show round it."""
 
 from dataclasses import asdict, dataclass
+from typing import Annotated, Literal
+
+from typing_extensions import TypedDict
 
 from winkeye.readings.open_doubts import is_provisional, position_step, present_reading
-from winkeye.readings.reading_json import uncertainty_to_json
+from winkeye.readings.reading_json import UncertaintyJson, uncertainty_to_json
 from winkeye.recorder.cameras.camera_reports import CameraState, Link
+from winkeye.recorder.cameras.capture import CaptureMode
 from winkeye.recorder.storage.games import StoredGame
-from winkeye.rules.formats.position_json import Json
-from winkeye.rules.formats.state_json import state_to_json
+from winkeye.rules.equipment import Colour
+from winkeye.rules.formats.shapes import About, Json, Of
+from winkeye.rules.formats.state_json import GameClockJson, PlayJson, state_to_json
 from winkeye.rules.play.events import Pause, Resume, Tick
 from winkeye.rules.play.game import Game
 from winkeye.rules.words.narration import describe_state, describe_step
@@ -20,6 +25,51 @@ _WORDS = {
 }
 
 
+ViewKind = Literal["live", "last_seen", "photo", "entered", "not_seen", "final"]
+
+
+class ClockJson(GameClockJson):
+    at_server_time_s: Annotated[float, About("The moment at_s, in the server's time.")]
+
+
+class ViewJson(TypedDict):
+    kind: ViewKind
+    photo_at: Annotated[str | None, About("When the photo was sent, if the position is from one.")]
+    has_score: Annotated[bool, About("False where there is no score worth showing.")]
+
+
+class LastEventJson(TypedDict):
+    event: int
+    type: str
+    text: str
+
+
+class CameraJson(TypedDict):
+    label: str
+    state: Link
+    mode: Annotated[Json, Of(CaptureMode)] | None
+    sees_mat: bool
+    status: str
+    trouble: str | None
+
+
+class TableStateJson(UncertaintyJson, PlayJson):
+    table: int
+    version: Annotated[int, About("Rises with every change, across restarts too.")]
+    game_id: int
+    event_count: int
+    players: dict[Colour, str]
+    match: str | None
+    clock: ClockJson
+    last_event: Annotated[LastEventJson | None, About("What an undo button would take back.")]
+    whole_mat: bool
+    provisional: bool
+    text: str
+    view: ViewJson
+    camera: CameraJson | None
+    trouble: Annotated[str | None, About("Why the last change couldn't be saved.")]
+
+
 @dataclass(frozen=True)
 class Showing:
     stored: StoredGame
@@ -30,10 +80,9 @@ class Showing:
     trouble: str | None
 
 
-def table_to_json(showing: Showing) -> Json:
+def table_to_json(showing: Showing) -> TableStateJson:
     game = showing.stored.game
     state, reading = state_to_json(game.state), present_reading(game)
-    state["clock"]["at_server_time_s"] = round(showing.zero_s + game.state.clock.now_s, 3)
     return {
         "table": showing.stored.table,
         "version": showing.version,
@@ -42,6 +91,7 @@ def table_to_json(showing: Showing) -> Json:
         "players": dict(game.heading.players),
         "match": game.heading.match,
         **state,
+        "clock": {**state["clock"], "at_server_time_s": round(showing.zero_s + game.state.clock.now_s, 3)},
         **uncertainty_to_json(reading),
         "whole_mat": reading.whole_mat,
         "provisional": is_provisional(game),
@@ -53,7 +103,7 @@ def table_to_json(showing: Showing) -> Json:
     }
 
 
-def camera_to_json(camera: CameraState | None) -> Json | None:
+def camera_to_json(camera: CameraState | None) -> CameraJson | None:
     if camera is None:
         return None
     return {
@@ -70,7 +120,7 @@ def _sees_mat(camera: CameraState | None) -> bool:
     return bool(camera and camera.status and camera.status.sees_mat)
 
 
-def _last_event(game: Game) -> Json | None:
+def _last_event(game: Game) -> LastEventJson | None:
     """What an undo button would take back."""
     for step in game.steps_back():
         if step.stands and not isinstance(step.event, Tick | Pause | Resume):
@@ -78,10 +128,11 @@ def _last_event(game: Game) -> Json | None:
     return None
 
 
-def _view(game: Game, camera: CameraState | None) -> Json:
+def _view(game: Game, camera: CameraState | None) -> ViewJson:
     step = position_step(game)
     extras = step.event.extras if step else {}
     photo_at = extras["photo_at"] if isinstance(extras.get("photo_at"), str) else None
+    kind: ViewKind
     if game.state.is_over:
         kind = "final"
     elif _sees_mat(camera):

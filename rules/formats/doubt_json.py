@@ -1,10 +1,14 @@
 """The JSON of doubts."""
 
 from collections.abc import Collection
+from typing import Annotated, NotRequired
+
+from typing_extensions import TypedDict
 
 from winkeye.rules.doubts import Answer, Choice, Doubt, DoubtKind
 from winkeye.rules.formats.fields import Field
-from winkeye.rules.formats.position_json import Json, position_to_json, read_wink
+from winkeye.rules.formats.position_json import PositionJson, position_to_json, read_wink
+from winkeye.rules.formats.shapes import About, Of
 from winkeye.rules.position import Position, Squop
 
 # Several times what the worst picture gives, and few enough to rank at once.
@@ -14,9 +18,28 @@ MOST_ANSWERS = 600
 _KINDS = {kind.value: kind for kind in DoubtKind}
 
 
-def doubt_to_json(doubt: Doubt) -> Json:
+class AnswerJson(PositionJson):
+    label: str
+    likelihood: float
+    apart: list[Annotated[list[str], Of(tuple[str, str])]]
+    none: NotRequired[Annotated[bool, About("True for a last answer that leaves the choice's winks unseen.")]]
+
+
+class ChoiceJson(TypedDict):
+    label: str
+    answers: Annotated[list[AnswerJson], About("The first is the best guess.")]
+
+
+class QuestionJson(TypedDict):
+    kind: Annotated[str, About(f"One of {', '.join(DoubtKind)}, unless another program gave it.")]
+    winks: list[str]
+    message: str
+    choices: list[ChoiceJson]
+
+
+def doubt_to_json(doubt: Doubt) -> QuestionJson:
     return {
-        "kind": doubt.kind,
+        "kind": str(doubt.kind),
         "winks": list(doubt.winks),
         "message": doubt.message,
         "choices": [
@@ -26,14 +49,16 @@ def doubt_to_json(doubt: Doubt) -> Json:
     }
 
 
-def _answer_to_json(answer: Answer) -> Json:
-    return {
+def _answer_to_json(answer: Answer) -> AnswerJson:
+    stated = position_to_json(Position(answer.winks, answer.squops))
+    data: AnswerJson = {
         "label": answer.label,
         "likelihood": round(answer.likelihood, 3),
-        **position_to_json(Position(answer.winks, answer.squops)),
+        "winks": stated["winks"],
+        "squops": stated["squops"],
         "apart": [list(pair) for pair in answer.apart],
-        **({"none": True} if answer.none else {}),
     }
+    return {**data, "none": True} if answer.none else data
 
 
 def read_doubts(field: Field, position: Position, any_set: bool = False) -> tuple[Doubt, ...]:

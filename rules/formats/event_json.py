@@ -5,14 +5,23 @@ from contextlib import suppress
 from dataclasses import MISSING, fields, replace
 from enum import Enum, StrEnum
 from fractions import Fraction
-from typing import Any
+from typing import Annotated, Any, Literal, Required, get_args
+
+from typing_extensions import TypedDict
 
 from winkeye.rules.doubts import Doubt
 from winkeye.rules.equipment import WINKS_PER_COLOUR, Colour
 from winkeye.rules.errors import WinkeyeError
 from winkeye.rules.formats.doubt_json import doubt_to_json, read_doubts
 from winkeye.rules.formats.fields import Field
-from winkeye.rules.formats.position_json import Json, position_to_json, read_position, read_wink_id, score_to_json
+from winkeye.rules.formats.position_json import (
+    GivenPositionJson,
+    position_to_json,
+    read_position,
+    read_wink_id,
+    result_to_json,
+)
+from winkeye.rules.formats.shapes import About, Json, Of
 from winkeye.rules.play import events
 from winkeye.rules.play.events import DOUBT_FIELDS, Amend, Author, Call, Decision, Event, Revision, Start
 from winkeye.rules.play.turns import LAST_ROUND
@@ -91,11 +100,7 @@ def read_event(field: Field, time_s: float | None = None, revision_time_s: float
 
 
 def read_doubt_fields(field: Field) -> dict[str, Any]:
-    return {
-        "doubts": field["doubts"].optional(lambda doubts: read_doubts(doubts, OPENING_POSITION)),
-        "whole_mat": field["whole_mat"].optional(Field.boolean),
-        "confirmed": field["confirmed"].optional(lambda confirmed: bool(confirmed.value)),
-    }
+    return {name: field[name].optional(_READERS[name]) for name in DOUBT_FIELDS}
 
 
 def read_colour(field: Field) -> Colour:
@@ -109,7 +114,7 @@ def _value_to_json(value: object) -> object:
         case Doubt():
             return doubt_to_json(value)
         case Score():
-            return score_to_json(value) | {"pot_out": value.pot_out}
+            return result_to_json(value)
         case Enum():
             return value.value
         case frozenset():
@@ -160,23 +165,32 @@ def _read_score(field: Field) -> Score:
     return score
 
 
-_READERS: dict[str, Callable[[Field], object]] = {
-    "time_s": Field.seconds,
-    "played_s": Field.seconds,
-    "first": read_colour,
-    "colour": read_colour,
-    "position": lambda field: read_position(replace(field, code="bad_position")),
-    "off_mat": lambda field: tuple(dict.fromkeys(map(read_wink_id, field.items()))),
-    "by": lambda field: field.choice(Author),
-    "gap": Field.boolean,
-    "shots": _whole_number_from(1, WINKS_PER_COLOUR),
-    "round": _whole_number_from(0, LAST_ROUND),
-    "free_turns": _whole_number_from(0, 2 * WINKS_PER_COLOUR),
-    "over": read_wink_id,
-    "under": read_wink_id,
-    "squopped": Field.boolean,
-    "finishing_order": _read_places,
-    "score": _read_score,
-    "event": Field.whole_number,
-    "decision": lambda field: field.choice(Decision),
-}
+class EventJson(TypedDict, total=False):
+    """Which fields an event needs depends on its type. Others are kept as they came."""
+
+    # Each field of an event is read by the function beside its type, so none can go undescribed.
+    type: Required[Annotated[str, Of(Literal[tuple(EVENT_TYPES)])]]
+    time_s: Annotated[float | None, Field.seconds]
+    played_s: Annotated[float | None, Field.seconds]
+    colour: Annotated[Colour | None, read_colour]
+    first: Annotated[Colour | None, read_colour]
+    position: Annotated[GivenPositionJson | None, lambda field: read_position(replace(field, code="bad_position"))]
+    off_mat: Annotated[list[str] | None, lambda field: tuple(dict.fromkeys(map(read_wink_id, field.items())))]
+    by: Annotated[Author | None, lambda field: field.choice(Author)]
+    gap: Annotated[bool | None, Field.boolean]
+    shots: Annotated[int | None, _whole_number_from(1, WINKS_PER_COLOUR)]
+    round: Annotated[int | None, _whole_number_from(0, LAST_ROUND)]
+    free_turns: Annotated[int | None, _whole_number_from(0, 2 * WINKS_PER_COLOUR)]
+    over: Annotated[str | None, read_wink_id]
+    under: Annotated[str | None, read_wink_id]
+    squopped: Annotated[bool | None, Field.boolean]
+    finishing_order: Annotated[list[Colour | list[Colour]] | None, _read_places]
+    score: Annotated[str | Json | None, _read_score]
+    event: Annotated[int | None, Field.whole_number]
+    decision: Annotated[Decision | None, lambda field: field.choice(Decision)]
+    doubts: Annotated[list[Json] | None, About("As in a reading."), lambda field: read_doubts(field, OPENING_POSITION)]
+    whole_mat: Annotated[bool | None, Field.boolean]
+    confirmed: Annotated[bool | None, lambda field: bool(field.value)]
+
+
+_READERS = {name: get_args(hint)[-1] for name, hint in EventJson.__annotations__.items()}

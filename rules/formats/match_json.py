@@ -2,12 +2,22 @@
 
 from collections.abc import Iterable
 
-from winkeye.rules.formats.position_json import Json
+from typing_extensions import TypedDict
+
 from winkeye.rules.match import Standing
 from winkeye.rules.words.notation import points_text
 
 
-def standings_to_json(standings: Iterable[Standing]) -> list[Json]:
+class StandingJson(TypedDict):
+    place: int
+    player: str
+    games: int
+    points: str
+    text: str
+    points_per_game: float
+
+
+def standings_to_json(standings: Iterable[Standing]) -> list[StandingJson]:
     return [
         {
             "place": row.place,

@@ -1,18 +1,71 @@
 """The JSON of a position and of its counts."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Annotated, Literal, NotRequired
+
+from typing_extensions import TypedDict
 
 from winkeye.rules.equipment import Colour, Point, Size
 from winkeye.rules.formats.fields import Field
+from winkeye.rules.formats.shapes import About, ColourName, Of, PointJson, SizeName, StateName
 from winkeye.rules.position import FULL_SET, Position, Squop, State, Wink
 from winkeye.rules.scoring import Points, Score, score_of
 from winkeye.rules.words.notation import score_text
 
-Json = dict[str, Any]
+WinkId = Annotated[str, Of(Literal[tuple(FULL_SET)])]
 
 
-def wink_to_json(wink: Wink) -> Json:
+class WinkJson(TypedDict):
+    id: str
+    colour: ColourName
+    size: SizeName
+    state: StateName
+    seen: Annotated[bool, About("False for a wink that was deduced.")]
+    mm: Annotated[PointJson | None, About("From the centre of the pot's base, with x along the mat.")]
+    pixel: Annotated[PointJson | None, About("Column and row in the upright picture.")]
+
+
+class SquopJson(TypedDict):
+    over: str
+    under: str
+    overlap_mm: NotRequired[float | None]
+
+
+class PositionJson(TypedDict):
+    winks: list[WinkJson]
+    squops: list[SquopJson]
+
+
+class GivenWinkJson(TypedDict):
+    id: WinkId
+    state: StateName
+    mm: NotRequired[PointJson | None]
+
+
+class GivenPositionJson(TypedDict):
+    """A saved reading will do, and keeps its doubts."""
+
+    winks: list[GivenWinkJson]
+    squops: NotRequired[list[SquopJson]]
+
+
+class ScoreJson(TypedDict):
+    blue_red: Annotated[str, About('An exact fraction, such as "7/3".')]
+    green_yellow: str
+    text: str
+
+
+class ResultJson(ScoreJson):
+    pot_out: bool
+
+
+class CountsJson(TypedDict):
+    tiddlies: dict[ColourName, int]
+    points: dict[ColourName, str] | None
+    score: ScoreJson | None
+
+
+def wink_to_json(wink: Wink) -> WinkJson:
     return {
         "id": wink.id,
         "colour": wink.colour.value,
@@ -24,21 +77,22 @@ def wink_to_json(wink: Wink) -> Json:
     }
 
 
-def position_to_json(position: Position) -> Json:
+def position_to_json(position: Position) -> PositionJson:
     return {
         "winks": [wink_to_json(wink) for wink in position.winks],
-        "squops": [
-            {"over": squop.over, "under": squop.under, "overlap_mm": _rounded(squop.overlap_mm)}
-            for squop in position.squops
-        ],
+        "squops": [_squop_to_json(squop) for squop in position.squops],
     }
 
 
-def score_to_json(score: Score) -> Json:
+def score_to_json(score: Score) -> ScoreJson:
     return {"blue_red": str(score.blue_red), "green_yellow": str(score.green_yellow), "text": score_text(score)}
 
 
-def counts_to_json(tiddlies: Mapping[Colour, int], points: Points | None, score: Score | None = None) -> Json:
+def result_to_json(score: Score) -> ResultJson:
+    return {**score_to_json(score), "pot_out": score.pot_out}
+
+
+def counts_to_json(tiddlies: Mapping[Colour, int], points: Points | None, score: Score | None = None) -> CountsJson:
     """`score` is for a result that isn't just the sum of the points, as after a pot-out."""
     if score is None and points is not None:
         score = score_of(points)
@@ -126,10 +180,15 @@ def _read_point(field: Field) -> Point:
     return numbers[0], numbers[1]
 
 
-def _point_to_json(point: Point | None) -> list[float | None] | None:
+def _squop_to_json(squop: Squop) -> SquopJson:
+    overlap_mm = None if squop.overlap_mm is None else _rounded(squop.overlap_mm)
+    return {"over": squop.over, "under": squop.under, "overlap_mm": overlap_mm}
+
+
+def _point_to_json(point: Point | None) -> PointJson | None:
     return None if point is None else [_rounded(point[0]), _rounded(point[1])]
 
 
-def _rounded(length: float | None) -> float | None:
+def _rounded(length: float) -> float:
     """A hundredth of a millimetre or pixel is finer than any camera measures."""
-    return None if length is None else round(float(length), 2)
+    return round(float(length), 2)

@@ -1,17 +1,33 @@
 """The JSON of a record."""
 
 from dataclasses import replace
+from typing import NotRequired
+
+from typing_extensions import TypedDict
 
 from winkeye.rules.equipment import Colour
-from winkeye.rules.formats.event_json import event_to_json, read_colour, read_event
+from winkeye.rules.formats.event_json import EventJson, event_to_json, read_colour, read_event
 from winkeye.rules.formats.fields import Field
-from winkeye.rules.formats.position_json import Json
+from winkeye.rules.formats.shapes import Json
 from winkeye.rules.play.clock import Mode
 from winkeye.rules.play.events import Event
 from winkeye.rules.play.record import Record
 
 FORMAT = 1
-_KNOWN = ("format", "mode", "first", "players", "match", "events")
+
+
+class RecordJson(TypedDict):
+    """Other fields are kept as they came."""
+
+    format: int
+    mode: Mode
+    first: Colour | None
+    players: NotRequired[dict[Colour, str]]
+    match: NotRequired[str | None]
+    events: list[EventJson]
+
+
+_KNOWN = tuple(RecordJson.__annotations__)
 
 
 def record_to_json(record: Record) -> Json:

@@ -1,19 +1,95 @@
 """The JSON of a game's state and history."""
 
+from typing import Annotated, NotRequired
+
+from typing_extensions import TypedDict
+
 from winkeye.rules.equipment import Colour
 from winkeye.rules.formats.event_json import places_to_json
-from winkeye.rules.formats.position_json import Json, counts_to_json, position_to_json, wink_to_json
+from winkeye.rules.formats.position_json import CountsJson, PositionJson, counts_to_json, position_to_json, wink_to_json
+from winkeye.rules.formats.shapes import About, ColourName, Of, PointJson, StateName
 from winkeye.rules.movement import moves
-from winkeye.rules.play.flags import Flag
+from winkeye.rules.play.clock import Mode
+from winkeye.rules.play.flags import Flag, FlagKind
 from winkeye.rules.play.game import Game, Step
-from winkeye.rules.play.state import GameState, PlayedShot
+from winkeye.rules.play.state import Ending, GameState, Phase, PlayedShot
 from winkeye.rules.position import State
 from winkeye.rules.pot_out import pot_out_threats
+from winkeye.rules.sides import Side
 from winkeye.rules.words.commentary import describe
 from winkeye.rules.words.narration import describe_step
 
+MoveJson = TypedDict("MoveJson", {"id": str, "from": PointJson | None, "to": PointJson | None, "state": StateName})
 
-def state_to_json(state: GameState) -> Json:
+
+class PlayedShotJson(TypedDict):
+    number: int
+    event: int
+    colour: ColourName
+    commentary: str
+    off_mat: list[str]
+    moves: list[MoveJson]
+
+
+class FlagJson(TypedDict):
+    kind: Annotated[str, Of(FlagKind)]
+    event: int
+    message: str
+    winks: list[str]
+
+
+class TurnJson(CountsJson):
+    phase: Annotated[str, Of(Phase)]
+    to_play: Colour | None
+    round: int | None
+    free_turns: int | None
+    must_free: bool
+
+
+class GameClockJson(TypedDict):
+    limit_s: float
+    elapsed_s: float
+    remaining_s: float
+    at_s: Annotated[float, About("The game's time when elapsed_s and remaining_s were true.")]
+    started: bool
+    running: bool
+    paused: bool
+
+
+class PlayJson(TurnJson):
+    position: PositionJson
+    mode: Annotated[str, Of(Mode)]
+    first: Colour | None
+    shots_left: int | None
+    losing_a_shot: list[Colour]
+    squopped_up: Side | None
+    nominating: bool
+    must_desquop: bool
+    counts: dict[ColourName, dict[StateName, int]]
+    threats: list[Colour]
+    threats_in_play: list[Colour]
+    finishing_order: list[list[ColourName]]
+    ending: Ending | None
+    last_shot: PlayedShotJson | None
+    flags: list[FlagJson]
+
+
+class GameStateJson(PlayJson):
+    clock: GameClockJson
+
+
+class HistoryRowJson(TurnJson):
+    event: int
+    type: str
+    time_s: float
+    elapsed_s: float
+    text: str
+    shot: PlayedShotJson | None
+    flags: list[FlagJson]
+    position: NotRequired[Annotated[PositionJson | None, About("With ?positions=true.")]]
+
+
+def state_to_json(state: GameState) -> GameStateJson:
     turn, position, clock = state.turn, state.position, state.clock
     threats = [] if state.is_over else pot_out_threats(position)
     return {
@@ -45,15 +121,15 @@ def state_to_json(state: GameState) -> Json:
     }
 
 
-def history_to_json(game: Game, positions: bool = False) -> list[Json]:
+def history_to_json(game: Game, positions: bool = False) -> list[HistoryRowJson]:
     """A row for each event that stands. Positions make it some ten times as large."""
     return [
-        step_to_json(step) | ({"position": position_to_json(step.state.position)} if positions else {})
+        {**step_to_json(step), "position": position_to_json(step.state.position)} if positions else step_to_json(step)
         for step in game.history()
     ]
 
 
-def step_to_json(step: Step) -> Json:
+def step_to_json(step: Step) -> HistoryRowJson:
     return {
         "event": step.index,
         "type": step.event.type,
@@ -62,11 +138,11 @@ def step_to_json(step: Step) -> Json:
         "text": describe_step(step),
         "shot": _shot_to_json(step.shot) if step.shot else None,
         "flags": [_flag_to_json(flag) for flag in step.flags],
-        **_standing_to_json(step.state),
+        **_standing_to_json(step.state),  # type: ignore[typeddict-item]  # mypy asks for the optional position.
     }
 
 
-def _standing_to_json(state: GameState) -> Json:
+def _standing_to_json(state: GameState) -> TurnJson:
     return {
         "phase": state.phase.value,
         "to_play": state.to_play,
@@ -77,7 +153,7 @@ def _standing_to_json(state: GameState) -> Json:
     }
 
 
-def _shot_to_json(shot: PlayedShot) -> Json:
+def _shot_to_json(shot: PlayedShot) -> PlayedShotJson:
     return {
         "number": shot.number,
         "event": shot.event,
@@ -91,5 +167,5 @@ def _shot_to_json(shot: PlayedShot) -> Json:
     }
 
 
-def _flag_to_json(flag: Flag) -> Json:
+def _flag_to_json(flag: Flag) -> FlagJson:
     return {"kind": flag.kind.value, "event": flag.event, "message": flag.message, "winks": list(flag.winks)}

@@ -3,10 +3,13 @@ import io
 
 import PIL.Image
 import pytest
+from pydantic import TypeAdapter
 
 from tests.recorder.stand_ins import SQUOP_IN_DOUBT, jpeg_of, position
-from winkeye.api.models.positions import Reading
+from winkeye.api.routes.score import ReadingJson
 from winkeye.vision.decode import MAX_BYTES
+
+as_described = TypeAdapter(ReadingJson).validate_python
 
 
 def image_in(data_url):
@@ -15,7 +18,7 @@ def image_in(data_url):
 
 def test_a_position_is_scored_and_its_doubt_settled_with_nothing_stored(spectator):
     reading = spectator.post("/api/score", json=position("blue-1", "green-1") | {"doubts": [SQUOP_IN_DOUBT]}).json()
-    assert (Reading.model_validate(reading).score.text, reading["certain"]) == ("3½–3½", False)
+    assert (as_described(reading)["score"]["text"], reading["certain"]) == ("3½–3½", False)
     settled = spectator.post("/api/score/settle", json={"reading": reading, "doubt": 0, "picks": [1]}).json()
     assert (settled["score"]["text"], settled["doubts"]) == ("5–2", [])
     assert spectator.get("/api/games").json()["total"] == 0
@@ -62,10 +65,10 @@ def photo(shared):
 
 
 def test_a_photo_is_read_with_its_pictures(spectator, photo):
-    reading = Reading.model_validate(spectator.post("/api/score?picture=true&marked_up=true", files=photo).json())
-    assert len(reading.winks) == 24
-    assert image_in(reading.picture.jpeg).size == (1920, 1080)
-    assert image_in(reading.marked_up).format == "JPEG"
+    reading = as_described(spectator.post("/api/score?picture=true&marked_up=true", files=photo).json())
+    assert len(reading["winks"]) == 24
+    assert image_in(reading["picture"]["jpeg"]).size == (1920, 1080)
+    assert image_in(reading["marked_up"]).format == "JPEG"
 
 
 def test_a_photo_is_filed_as_a_correction_a_shot_or_the_final_position(scorer, game, photo):

@@ -1,13 +1,17 @@
 import json
+from dataclasses import fields
 
 import pytest
+from pydantic import TypeAdapter
 
 from tests.recorder.stand_ins import SQUOP_IN_DOUBT, position, shot
 from winkeye.api import limits
-from winkeye.api.models.games import GamesPage, History, Record
-from winkeye.api.models.tables import TableState
+from winkeye.api.routes.games import GamesPageJson
 from winkeye.recorder.cameras.camera_reports import CameraState
-from winkeye.rules.formats.record_json import record_from_json
+from winkeye.recorder.tables.history import HistoryJson
+from winkeye.recorder.tables.table_json import TableStateJson
+from winkeye.rules.formats.event_json import EVENT_TYPES
+from winkeye.rules.formats.record_json import RecordJson, record_from_json
 from winkeye.rules.formats.state_json import state_to_json
 from winkeye.rules.play.game import replay
 
@@ -38,13 +42,23 @@ def test_a_shot_out_of_turn_is_recorded_flagged_exported_and_replayed(scorer, ga
     assert json.loads(json.dumps(replayed)).items() <= state.items()
 
 
-def test_replies_fit_the_models_that_describe_them(scorer, game):
+def test_replies_fit_the_shapes_that_describe_them(scorer, game):
     state = scorer.post(EVENTS, json=shot("blue-1", "green-1", doubts=[SQUOP_IN_DOUBT])).json()
-    assert TableState.model_validate(state).model_dump(mode="json", by_alias=True) == state
-    history = scorer.get(f"{game}/history?positions=true").json()
-    assert History.model_validate(history).model_dump(mode="json", by_alias=True) == history
-    assert Record.model_validate(scorer.get(game).json()).match == "Cup"
-    assert GamesPage.model_validate(scorer.get("/api/games").json()).total == 1
+    replies = {
+        TableStateJson: state,
+        HistoryJson: scorer.get(f"{game}/history?positions=true").json(),
+        RecordJson: scorer.get(game).json(),
+        GamesPageJson: scorer.get("/api/games").json(),
+    }
+    for shape, reply in replies.items():
+        described = TypeAdapter(shape).validate_python(reply)
+        assert json.loads(json.dumps(described)) == reply or shape is RecordJson  # Its events may hold anything.
+    assert (replies[RecordJson]["match"], replies[GamesPageJson]["total"]) == ("Cup", 1)
+
+
+def test_every_field_of_every_event_is_described(spectator):
+    described = spectator.get("/openapi.json").json()["components"]["schemas"]["Event"]["properties"]
+    assert {spec.name for kind in EVENT_TYPES.values() for spec in fields(kind)} - described.keys() == {"extras"}
 
 
 def test_an_unchanged_state_is_not_sent_again(scorer, game):

@@ -1,3 +1,4 @@
+import importlib
 import json
 import shutil
 import subprocess
@@ -124,7 +125,7 @@ def test_a_scale_that_makes_a_busy_picture_into_a_mat_is_refused(tmp_path):
     ],
 )
 def test_the_same_position_reads_the_same_as_any_ordinary_file(photo, tmp_path, name, change, options):
-    import vision.decode  # noqa: F401 (it teaches Pillow HEIC)
+    importlib.import_module("winkeye.vision.decode")  # It teaches Pillow HEIC.
 
     picture = PIL.Image.open(photo)
     (change(picture) if change else picture).save(tmp_path / name, **options)

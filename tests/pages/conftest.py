@@ -4,7 +4,7 @@ from contextlib import ExitStack, closing
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.pages.rig import LAPTOP, TOKEN, Server, find_chromium, launch
+from tests.pages.rig import LAPTOP, TOKEN, PageServer, find_chromium, launch
 
 # Only a broken test waits this long.
 PATIENCE_MS = 120_000
@@ -22,7 +22,7 @@ def browser():
 
 @pytest.fixture(scope="package")
 def shared_server(browser, tmp_path_factory):
-    with closing(Server("serve", "--tables", 2, "--data", tmp_path_factory.mktemp("data"))) as running:
+    with closing(PageServer("serve", "--tables", 2, "--data", tmp_path_factory.mktemp("data"))) as running:
         yield running
 
 
@@ -35,7 +35,7 @@ def server(shared_server):
 
 @pytest.fixture
 def own_server(browser, tmp_path):
-    with closing(Server("serve", "--data", tmp_path / "data")) as running:
+    with closing(PageServer("serve", "--data", tmp_path / "data")) as running:
         yield running
 
 

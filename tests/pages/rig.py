@@ -27,7 +27,7 @@ def launch(playwright):
     return playwright.chromium.launch(executable_path=find_chromium(), args=[*_OFFLINE, "--disable-gpu"])
 
 
-class Server:
+class PageServer:
     """Runs a `winkeye` command that serves. Its requests are the scorer's."""
 
     def __init__(self, *arguments):

@@ -8,12 +8,12 @@ from xml.etree import ElementTree
 from playwright.sync_api import expect
 
 from tests.pages.looking import PILE, centre, expect_tiddlies, press, saved, wink
-from tests.pages.rig import PHONE, Server
+from tests.pages.rig import PHONE, PageServer
 from tests.recorder.stand_ins import SQUOP_IN_DOUBT, position, shot
 
 
 def test_shots_arrive_from_the_demo(visit):
-    with closing(Server("demo")) as demo:
+    with closing(PageServer("demo")) as demo:
         page = visit(f"{demo.url}/tables/1", motion="no-preference")
         expect(page.locator(".status")).to_have_text("Live")
         expect(page.locator(".commentary .number").filter(has_text="2").first).to_be_visible()

@@ -35,7 +35,7 @@ def position(free="", potted="", squops="", unseen="", **mm):
     return Position.of(winks, pairs)
 
 
-class Table:
+class GameByHand:
     """Plays events a second apart. Each method returns the new state."""
 
     def __init__(self, first=BLUE, mode=Mode.PAIRS):

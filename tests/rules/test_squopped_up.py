@@ -1,6 +1,6 @@
 import pytest
 
-from tests.rules.table import BLUE, GREEN, RED, YELLOW, Table, position
+from tests.rules.table import BLUE, GREEN, RED, YELLOW, GameByHand, position
 from winkeye.rules.play.events import Call, SetTurn
 
 PILES = "b1>g r1>y"
@@ -8,7 +8,7 @@ GREEN_FREED = position("g1", squops="b1>g23456 r1>y")
 
 
 def squopped_up(free="b2 r23", **more):
-    table = Table()
+    table = GameByHand()
     table.shot(position(free, squops=PILES, **more))
     return table
 
@@ -24,7 +24,7 @@ def test_there_is_a_free_turn_for_each_wink_in_play_and_in_no_pile():
 
 
 def test_a_side_with_an_unplayed_wink_is_not_squopped_up():
-    assert standing(Table().shot(position(squops="b1>g r1>y12345"))) == (RED, None, False)
+    assert standing(GameByHand().shot(position(squops="b1>g r1>y12345"))) == (RED, None, False)
 
 
 def test_the_turn_in_progress_is_not_a_free_turn():
@@ -48,7 +48,7 @@ def test_passed_and_lost_turns_are_free_turns():
 
 
 def test_the_duty_to_free_waits_for_a_playable_turn():
-    table = Table()
+    table = GameByHand()
     assert standing(table.shot(position(squops="b1>g b1>y b1>r"))) == (BLUE, 0, True)
     assert table.flags == []
 
@@ -60,13 +60,13 @@ def test_freeing_early_ends_the_free_turns():
 
 
 def test_potting_out_counts_as_freeing():
-    table = Table()
+    table = GameByHand()
     table.shot(position(potted="r12345", squops="b1>g b2>y"))
     state = table.shot(position(potted="r", squops="b1>g b2>y"))
     assert (state.phase, standing(state), table.flags) == ("pot_out", (YELLOW, None, False), [])
 
 
-@pytest.mark.parametrize("fail", [Table.shot, Table.passes])
+@pytest.mark.parametrize("fail", [GameByHand.shot, GameByHand.passes])
 def test_after_a_failure_to_free_the_next_colour_nominates_and_the_count_restarts(fail):
     table = squopped_up(free="")
     assert standing(fail(table)) == (YELLOW, 0, False)
@@ -110,7 +110,7 @@ def test_free_turns_use_up_rounds():
 
 
 def test_a_call_can_squop_a_side_up():
-    table = Table()
+    table = GameByHand()
     table.shot(position("r23 g1", squops="b1>g23456 r1>y"))
     assert standing(table.add(Call, over="blue-1", under="green-1")) == (RED, 2, False)
 

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.rules.table import BLUE, GREEN, RED, YELLOW, Table, position
+from tests.rules.table import BLUE, GREEN, RED, YELLOW, GameByHand, position
 from winkeye.rules.errors import WinkeyeError
 from winkeye.rules.play.events import Author, Correction, End, Result, SetTurn, Tick, Undo
 from winkeye.rules.words.notation import parse_score, score_text
@@ -8,7 +8,7 @@ from winkeye.rules.words.notation import parse_score, score_text
 
 def finishing(order):
     """ "g br" is green, then blue and red on one shot."""
-    table, out = Table(), ""
+    table, out = GameByHand(), ""
     for colours in order.split():
         out += colours
         table.shot(position(potted=" ".join(out)))
@@ -45,13 +45,13 @@ def test_a_pot_out_has_no_score_and_no_clock_until_a_side_has_finished():
 
 
 def test_a_pot_out_on_the_last_shot_of_round_5_plays_on():
-    table = Table()
+    table = GameByHand()
     table.add(SetTurn, colour=BLUE, round=5)
     assert table.shot(position(potted="r")).phase == "pot_out"
 
 
 def test_squops_stop_nobody_after_a_pot_out_and_undoing_them_is_no_shot():
-    table = Table()
+    table = GameByHand()
     state = table.shot(position(potted="b", squops="r1>g"))
     assert (state.to_play, state.must_desquop) == (GREEN, True)
     state = table.add(Correction, position=position("r1 g", "b"), by=Author.CAMERA)
@@ -63,7 +63,7 @@ def test_a_pot_out_that_was_misread_can_be_corrected():
 
 
 def test_with_no_playable_wink_the_game_is_scored_on_tiddlies():
-    state = Table().shot(position(potted="y123", squops="b1>g g1>r r1>b r2>y456"))
+    state = GameByHand().shot(position(potted="y123", squops="b1>g g1>r r1>b r2>y456"))
     assert (state.ending, score_text(state.score)) == ("no_playable_wink", "2–5")
 
 
@@ -75,7 +75,7 @@ def test_sweeping_the_mat_after_the_last_shot_leaves_the_result():
 
 
 def test_a_game_ended_by_hand_can_be_corrected_and_reopened():
-    table = Table()
+    table = GameByHand()
     table.shot(position("b1"))
     assert score_text(table.add(End).score) == "5–2"
     state = table.add(Correction, position=position("g1"))
@@ -84,7 +84,7 @@ def test_a_game_ended_by_hand_can_be_corrected_and_reopened():
 
 
 def test_a_final_photo_of_a_pot_out_needs_the_order_of_finishing():
-    table, final = Table(first=None), position(potted="g r y")
+    table, final = GameByHand(first=None), position(potted="g r y")
     with pytest.raises(WinkeyeError, match="finishing_order"):
         table.add(End, position=final)
     assert score_text(table.add(End, position=final, finishing_order=places(GREEN, RED, YELLOW)).score) == "1*–6*"
@@ -92,11 +92,11 @@ def test_a_final_photo_of_a_pot_out_needs_the_order_of_finishing():
 
 
 def test_colours_still_playing_rank_by_tiddlies_if_a_pot_out_is_cut_short():
-    assert score_text(Table().add(End, position=position("g1", "b y1")).score) == "5*–2*"
+    assert score_text(GameByHand().add(End, position=position("g1", "b y1")).score) == "5*–2*"
 
 
 def test_a_correction_that_hides_the_order_of_finishing_is_flagged():
-    table = Table()
+    table = GameByHand()
     table.add(Correction, position=position(potted="b g"))
     assert table.flags == ["finishing_order_unknown"]
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.rules.table import Table, position
+from tests.rules.table import GameByHand, position
 from winkeye.rules.equipment import Colour
 from winkeye.rules.errors import WinkeyeError
 from winkeye.rules.formats.record_json import record_from_json, record_to_json
@@ -56,7 +56,7 @@ def interfere(table, dice):
 @st.composite
 def tables(draw):
     dice = random.Random(draw(st.integers(0, 10**6)))
-    table = Table(draw(st.sampled_from(Colour)), draw(st.sampled_from(Mode)))
+    table = GameByHand(draw(st.sampled_from(Colour)), draw(st.sampled_from(Mode)))
     table.add(Correction, position=dice.choice(OPENINGS))
     potting = dice.choice([0, 0.1, 0.6])
     for _ in range(dice.randrange(60)):

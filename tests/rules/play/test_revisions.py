@@ -2,25 +2,25 @@ import pickle
 
 import pytest
 
-from tests.rules.table import BLUE, GREEN, RED, YELLOW, Table, position
+from tests.rules.table import BLUE, GREEN, RED, YELLOW, GameByHand, position
 from winkeye.rules.errors import WinkeyeError
 from winkeye.rules.play.events import Amend, Decision, Pause, Ruling, Start, Undo
 
 
 def test_an_undo_can_be_undone_any_number_of_times():
-    table = Table()
+    table = GameByHand()
     table.shot(position("b1"))
     assert [table.add(Undo, event=n).tiddlies[BLUE] for n in range(5)] == [0, 1, 0, 1, 0]
 
 
 def test_an_event_undone_twice_needs_both_undos_undone():
-    table = Table()
+    table = GameByHand()
     table.shot()
     assert [table.add(Undo, event=n).to_play for n in (0, 0, 1, 2)] == [BLUE, BLUE, BLUE, GREEN]
 
 
 def test_amending_an_old_shot_changes_what_followed():
-    table = Table()
+    table = GameByHand()
     table.shot(position("b1"))
     table.order(3)
     assert table.add(Amend, event=0, off_mat=("blue-1",)).to_play is GREEN
@@ -29,7 +29,7 @@ def test_amending_an_old_shot_changes_what_followed():
 
 
 def test_an_amend_of_an_amend_changes_the_shot():
-    table = Table()
+    table = GameByHand()
     table.shot(extras={"doubts": [1], "picture": "a.jpg"})
     table.add(Amend, event=0, colour=GREEN)
     assert table.add(Amend, event=1, colour=RED, extras={"doubts": []}).to_play is YELLOW
@@ -37,20 +37,20 @@ def test_an_amend_of_an_amend_changes_the_shot():
 
 
 def test_the_winner_of_the_squidge_off_can_be_amended():
-    table = Table(first=None)
+    table = GameByHand(first=None)
     table.add(Start, first=BLUE)
     table.shot(colour=RED)
     assert (table.add(Amend, event=0, colour=RED).first, table.flags) == (RED, [])
 
 
 def test_accepting_an_illegal_shot_clears_its_flag():
-    table = Table()
+    table = GameByHand()
     table.shot(colour=RED)
     assert (table.add(Ruling, event=0, decision=Decision.ACCEPT).to_play, table.flags) == (YELLOW, [])
 
 
 def test_a_replay_puts_the_winks_back_but_not_the_clock():
-    table = Table()
+    table = GameByHand()
     table.shot(position("b1"), at=0)
     table.shot(position("b1 r1"), colour=RED, at=30)
     state = table.add(Ruling, event=1, decision=Decision.REPLAY)
@@ -68,7 +68,7 @@ def test_a_replay_puts_the_winks_back_but_not_the_clock():
     ],
 )
 def test_an_event_that_does_not_fit_is_refused(kind, fields, message):
-    table = Table()
+    table = GameByHand()
     table.add(Pause)
     with pytest.raises(WinkeyeError, match=f"Event 1, {message}"):
         table.add(kind, **fields)
@@ -76,7 +76,7 @@ def test_an_event_that_does_not_fit_is_refused(kind, fields, message):
 
 
 def test_a_long_game_can_be_sent_to_another_process():
-    table = Table()
+    table = GameByHand()
     for _ in range(2000):
         table.add(Pause)
     assert pickle.loads(pickle.dumps(table.game)).record == table.game.record

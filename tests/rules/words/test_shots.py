@@ -1,6 +1,6 @@
 import pytest
 
-from tests.rules.table import BLUE, GREEN, RED, YELLOW, Table, ids, position
+from tests.rules.table import BLUE, GREEN, RED, YELLOW, GameByHand, ids, position
 from winkeye.rules.play.events import Author, Correction
 from winkeye.rules.play.flags import flags_for_shot
 from winkeye.rules.play.state import PlayedShot
@@ -61,7 +61,7 @@ def test_what_looks_wrong_is_flagged(before, after, off, kinds):
 
 
 def test_missed_frames_are_flagged_and_the_new_view_adopted():
-    table = Table()
+    table = GameByHand()
     state = table.add(Correction, position=position("b1 g1"), by=Author.CAMERA, gap=True)
     assert (state.position, table.flags) == (position("b1 g1"), ["gap"])
 

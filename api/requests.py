@@ -1,0 +1,53 @@
+"""The requests that pydantic checks. Positions, events and names have readers of their own, which forgive more."""
+
+from typing import Annotated, Any
+
+from pydantic import BaseModel, Field
+
+from winkeye.api import limits
+from winkeye.readings.editing import Action
+from winkeye.recorder.tables.headings import Name
+from winkeye.rules.position import FULL_SET
+
+Pixels = Annotated[float, Field(ge=-1e5, le=1e5)]
+Millimetres = Annotated[float, Field(ge=-1e4, le=1e4)]
+
+
+class Picks(BaseModel):
+    picks: list[int] = Field(description="The index of an answer for each of the doubt's choices.")
+
+
+class Settlement(Picks):
+    reading: dict[str, Any] = Field(description="As POST /api/score gave it, without its pictures.")
+    doubt: int
+
+
+class GivenChange(BaseModel):
+    action: Action
+    wink: str = Field(json_schema_extra={"enum": [*FULL_SET]})
+    mm: tuple[Millimetres, Millimetres] | None = Field(None, description="For move.")
+    other: str | None = Field(None, description="For over, under and apart: the other wink.")
+
+
+class Editing(BaseModel):
+    reading: dict[str, Any] = Field(description="A reading without its pictures, or a position.")
+    changes: list[GivenChange] = Field(max_length=limits.MOST_CHANGES)
+
+
+class CameraChoice(BaseModel):
+    source: str | None = Field(max_length=2000, description="A USB camera's number, an address, or null for none.")
+
+
+class CornersBody(BaseModel):
+    corners: Annotated[list[tuple[Pixels, Pixels]], Field(min_length=4, max_length=4)] | None = Field(
+        description="Column and row of each corner, in any order, or null to look for the mat."
+    )
+
+
+class Handicaps(BaseModel):
+    handicaps: dict[Name, Annotated[float, Field(ge=-100, le=100)]] = Field(max_length=limits.MOST_HANDICAPS)
+
+
+class PhotoForm(BaseModel):
+    photo: bytes = Field(json_schema_extra={"format": "binary"})
+    corners: str = Field("", description="The mat's corners in the upright photo, as JSON: [[column, row], ...].")
