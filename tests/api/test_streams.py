@@ -1,5 +1,4 @@
-import asyncio
-
+from tests.recorder.stand_ins import awaited
 from winkeye.api.streams import STATES_KEPT, Channel
 from winkeye.recorder.tables.table import Snapshot
 
@@ -15,7 +14,7 @@ def received(changes, count):
             channel.publish(Snapshot(1, version, b"%d" % version))
         return messages + [await anext(viewer) for _ in range(count)]
 
-    return [message.removeprefix(b"data: ").strip().decode() for message in asyncio.run(watch())]
+    return [message.removeprefix(b"data: ").strip().decode() for message in awaited(watch())]
 
 
 def test_a_viewer_gets_each_table_on_connecting_and_then_every_change():

@@ -1,6 +1,5 @@
 """One server, short of memory, is taken past each of its limits."""
 
-import asyncio
 import http.client
 import io
 import json
@@ -16,7 +15,7 @@ import pytest
 from benchmarks.serving import TOKEN, Server
 from benchmarks.viewers import time_to_reach, watching
 from tests.faults.conftest import refusal, winkeye_after
-from tests.recorder.stand_ins import eventually, jpeg_of, shot
+from tests.recorder.stand_ins import awaited, eventually, jpeg_of, shot
 from winkeye.api import limits
 from winkeye.api.server import allow_many_connections
 from winkeye.rules.formats.fields import DEEPEST_NESTING, LONGEST_TEXT
@@ -125,7 +124,7 @@ def test_with_every_seat_taken_all_have_the_shot_and_a_latecomer_can_poll(server
             assert server.client.get("/api/tables/1").json()["to_play"] == "green"
 
     allow_many_connections()
-    asyncio.run(fill_the_hall())
+    awaited(fill_the_hall())
     eventually(lambda: server.client.get("/api/health").json()["viewers"] == 0)
 
 

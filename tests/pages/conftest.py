@@ -10,7 +10,7 @@ from tests.pages.rig import LAPTOP, TOKEN, PageServer, find_chromium, launch
 PATIENCE_MS = 120_000
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="session")
 def browser():
     if not find_chromium():
         reason = "The pages' tests need Chromium on PATH. Install it, as with `apt install chromium`."
@@ -20,7 +20,7 @@ def browser():
         yield chromium
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="session")
 def shared_server(browser, tmp_path_factory):
     with closing(PageServer("serve", "--tables", 2, "--data", tmp_path_factory.mktemp("data"))) as running:
         yield running

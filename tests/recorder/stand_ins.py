@@ -1,10 +1,12 @@
 """A network camera on loopback, a follower that does as it is told, and events to play."""
 
+import asyncio
 import base64
 import io
 import os
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
@@ -29,6 +31,12 @@ def eventually(check):
         assert time.monotonic() < deadline, "never happened"
         time.sleep(0.02)
     return result
+
+
+def awaited(coroutine):
+    """In a thread of its own, since Playwright keeps a loop running in this one once a page has been tested."""
+    with ThreadPoolExecutor(1) as thread:
+        return thread.submit(asyncio.run, coroutine).result()
 
 
 def jpeg_of(level, size=(320, 180)):
