@@ -50,7 +50,7 @@ def answer_none_for_red(page):
     page.get_by_role("radio", name="1 free").first.check()
     page.get_by_role("radio", name="None of these").last.check()
     press(page, "That’s right")
-    expect(page.locator(".editor")).to_be_visible()
+    expect(page.get_by_text("Say where each unseen wink is")).to_be_visible()
 
 
 def test_a_close_ups_score_is_provisional_until_its_question_is_answered(close_up):

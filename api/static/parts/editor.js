@@ -79,9 +79,10 @@ export class Editor {
           "data-key": `apart-${other.id}`,
         },
       );
-    const prompt =
-      PROMPTS[this.#waitingFor] ??
-      (wink ? `${capital(winkName(wink))}: ${stateName(wink)}` : "Tap a wink, or drag it.");
+    const toBegin = standing.position.winks.some(({ state }) => state === "unseen")
+      ? "Say where each unseen wink is."
+      : "Tap a wink, or drag it.";
+    const prompt = PROMPTS[this.#waitingFor] ?? (wink ? `${capital(winkName(wink))}: ${stateName(wink)}` : toBegin);
     fill(
       this.#tools,
       h(
