@@ -35,6 +35,11 @@ def present_reading(game: Game) -> Reading:
     if step is None or game.state.typed_score:
         return Reading(game.state.position)
     reading = Reading(game.state.position, step.event.doubts or (), step.event.whole_mat is not False)
+    if isinstance(step.event, End) and step.event.position is None:
+        # It saw nothing new, so its doubts are added to those that were open.
+        before = present_reading(Game(game.heading, step.previous))
+        doubts = tuple(dict.fromkeys((*reading.doubts, *before.doubts)))
+        reading = Reading(reading.position, doubts, before.whole_mat)
     called = [
         {later.event.over, later.event.under}
         for later in game.steps_back()
@@ -73,6 +78,10 @@ def _gives_position(step: Step) -> bool:
     match step.event:
         case Shot() | Correction(by=Author.CAMERA):
             return not step.before.is_over
-        case Correction(position=position) | Start(position=position) | End(position=position):
+        case End(by=Author.CAMERA) if step.before.is_over or not step.state.is_over:
+            return False
+        case End(position=position, doubts=doubts):
+            return position is not None or bool(doubts)
+        case Correction(position=position) | Start(position=position):
             return position is not None
     return False

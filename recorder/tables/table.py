@@ -100,7 +100,7 @@ class Table:
                             event = _stamped(change.event, now_s, report.now_s)
                             stored = self._log.append(stored, event, change.picture)
                         elif stored.game.state.last_shot or stored.game.state.is_over:
-                            heading = Record(stored.game.heading.mode, match=stored.game.heading.match)
+                            heading = _next_heading(stored.game)
                             stored, now_s = self._log.begin(self.number, heading, listed=False), 0.0
             except WinkeyeError as error:
                 if error.code != "storage_failed":
@@ -203,6 +203,12 @@ class Table:
 
 def _stale() -> WinkeyeError:
     return WinkeyeError("stale", "The game has changed since you last saw it. Look at it again, then repeat your edit.")
+
+
+def _next_heading(game: Game) -> Record:
+    """Shots that came to no result were a warm-up or a squidge-off, so the players have yet to play their game."""
+    heading = game.heading
+    return Record(heading.mode, match=heading.match) if game.state.is_over else replace(heading, first=None)
 
 
 def _pausing(game: Game, now_s: float) -> list[Event]:

@@ -23,7 +23,7 @@ from winkeye.rules.formats.position_json import (
 )
 from winkeye.rules.formats.shapes import About, Json, Of
 from winkeye.rules.play import events
-from winkeye.rules.play.events import DOUBT_FIELDS, Amend, Author, Call, Decision, Event, Revision, Start
+from winkeye.rules.play.events import DOUBT_FIELDS, Amend, Author, Call, Decision, End, Event, Revision, Start
 from winkeye.rules.play.turns import LAST_ROUND
 from winkeye.rules.position import OPENING_POSITION, Position
 from winkeye.rules.scoring import Places, Score
@@ -65,6 +65,8 @@ def event_to_json(event: Event) -> Json:
         value = getattr(event, spec.name)
         if spec.name not in _CARRIED and value is not None and not (value == () == spec.default):
             data[spec.name] = _value_to_json(value)
+    if isinstance(event, End) and event.by is Author.PERSON:
+        del data["by"]
     typed = ((name, getattr(event, name)) for name in DOUBT_FIELDS if name not in event.extras)
     data |= {name: _value_to_json(value) for name, value in typed if value is not None}
     return data | {name: value for name, value in event.extras.items() if name not in data}
@@ -81,6 +83,9 @@ def read_event(field: Field, time_s: float | None = None, revision_time_s: float
         time_s = revision_time_s
     values: dict[str, Any] = {} if time_s is None else {"time_s": time_s}
     specs = [spec for spec in fields(kind) if spec.name not in _CARRIED]
+    if kind is End and field["by"].value != Author.CAMERA:
+        # Before an end had an author, a record could use the name as it liked.
+        specs = [spec for spec in specs if spec.name != "by"]
     for spec in specs:
         member = field[spec.name]
         if member.value is not None or (spec.default is MISSING and spec.name not in values):

@@ -31,8 +31,10 @@ def after_event(state: GameState, event: Event, index: int) -> GameState:
     """The state after the event with this index. Amends, undos and rulings have been applied to it already."""
     state = _at(state, event.happened_s)
     match event:
-        case Shot() | Pass() | Correction(by=Author.CAMERA) if state.is_over:
+        case Shot() | Pass() | Correction(by=Author.CAMERA) | End(by=Author.CAMERA) if state.is_over:
             return _flagged(state, Flag(FlagKind.NO_EFFECT, index, "The game was over, so the result stands."))
+        case End(by=Author.CAMERA) if state.last_shot is None:
+            pass
         case Start():
             state = _start(state, event, index)
         case Shot() | Pass():
@@ -151,12 +153,13 @@ def _call(state: GameState, call: Call, index: int) -> GameState:
 def _end(state: GameState, end: End, index: int) -> GameState:
     position = end.position or state.position
     unplaced = position.potted_out.difference(*state.finished, *end.finishing_order)
+    by_hand = end.by is Author.PERSON
     if len(unplaced) > 1:
         refuse(index, "finishing_order", f"{' and '.join(sorted(unplaced))} have potted out. List them in order.")
     if end.finishing_order:
         state = _unflagged(state, FlagKind.FINISHING_ORDER_UNKNOWN)
-    state = replace(state, ended_by_hand=True, declared_order=end.finishing_order, typed_score=None)
-    return _corrected(state, position)
+    state = replace(state, ended_by_hand=by_hand, mat_cleared=not by_hand)
+    return _corrected(replace(state, declared_order=end.finishing_order, typed_score=None), position)
 
 
 def _corrected(state: GameState, position: Position) -> GameState:

@@ -124,11 +124,15 @@ class Call(Event):
 
 @dataclass(frozen=True, kw_only=True)
 class End(Event):
-    """The game is ended by hand, perhaps on a final position, with the order of finishing after a pot-out."""
+    """The game is ended, perhaps on a final position, with the order of finishing after a pot-out.
+
+    A camera ends it when the mat is cleared. That counts only while the game has a shot that stands.
+    """
 
     type = "end"
     position: Position | None = None
     finishing_order: Places = ()
+    by: Author = Author.PERSON
 
 
 @dataclass(frozen=True, kw_only=True)

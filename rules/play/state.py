@@ -27,6 +27,7 @@ class Ending(StrEnum):
     POT_OUT = "pot_out"
     NO_PLAYABLE_WINK = "no_playable_wink"
     BY_HAND = "by_hand"
+    MAT_CLEARED = "mat_cleared"
     TYPED_RESULT = "typed_result"
 
 
@@ -51,6 +52,7 @@ class GameState:
     due: Turn | None = None
     finished: Places = ()
     ended_by_hand: bool = False
+    mat_cleared: bool = False
     declared_order: Places = ()
     typed_score: Score | None = None
     last_shot: PlayedShot | None = None
@@ -67,6 +69,8 @@ class GameState:
             return Ending.TYPED_RESULT
         if self.ended_by_hand:
             return Ending.BY_HAND
+        if self.mat_cleared:
+            return Ending.MAT_CLEARED
         if self._playable is None:
             return None
         if self.finished:

@@ -11,6 +11,7 @@ _ENDINGS = {
     Ending.POT_OUT: "by a pot-out",
     Ending.NO_PLAYABLE_WINK: "with no playable wink",
     Ending.BY_HAND: "by the scorer's word",
+    Ending.MAT_CLEARED: "when the mat was cleared",
     Ending.TYPED_RESULT: "with a typed result",
 }
 
@@ -34,6 +35,8 @@ def describe_step(step: Step) -> str:
             return f"The turn is given to {colour}"
         case Call(over=over, under=under, squopped=squopped):
             return f"Umpire: {over} squops {under}" if squopped else f"Umpire: {over} and {under} are apart"
+        case End(by=Author.CAMERA):
+            return "The mat is cleared"
         case End():
             return "The game is ended"
         case Result(score=score):

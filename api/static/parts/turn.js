@@ -8,6 +8,7 @@ import { knowsTheTurn } from "./standing.js";
 const ENDINGS = {
   rounds: "Game over after five rounds",
   pot_out: "Game over by a pot-out",
+  mat_cleared: "Game over: the mat was cleared",
   no_playable_wink: "Game over: no wink can be played",
 };
 

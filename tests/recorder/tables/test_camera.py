@@ -45,7 +45,11 @@ def test_a_camera_records_a_shot_with_its_picture_then_readies_the_next_game(hal
     assert hall.log.picture(stored.id, 0).area.right == 320
     script.tell("next")
     eventually(lambda: state(hall)["game_id"] != stored.id)
-    assert (state(hall)["mode"], state(hall)["phase"], state(hall)["players"]) == ("singles", "squidge_off", {})
+    assert (state(hall)["mode"], state(hall)["phase"], state(hall)["players"]) == (
+        "singles",
+        "squidge_off",
+        {"blue": "Ann"},
+    )
     assert [summary.id for summary in hall.log.summaries()] == [stored.id]
 
 

@@ -2,7 +2,9 @@ import pytest
 
 from tests.rules.table import BLUE, GREEN, RED, YELLOW, GameByHand, position
 from winkeye.rules.errors import WinkeyeError
+from winkeye.rules.formats.event_json import event_from_json, event_to_json
 from winkeye.rules.play.events import Author, Correction, End, Result, SetTurn, Tick, Undo
+from winkeye.rules.words.narration import describe_state
 from winkeye.rules.words.notation import parse_score, score_text
 
 
@@ -106,3 +108,24 @@ def test_the_last_typed_result_stands():
     table.add(Result, score=parse_score("4-3"))
     state = table.add(Result, score=parse_score("1*-6*"))
     assert (state.ending, state.points, score_text(state.score)) == ("typed_result", None, "1*–6*")
+
+
+def test_a_cleared_mat_ends_a_game_only_while_a_shot_stands():
+    table = GameByHand()
+    table.shot(position("b1"))
+    assert describe_state(table.add(End, by=Author.CAMERA)).startswith("Game over when the mat was cleared")
+    assert not table.add(Undo, event=0).is_over
+
+
+def test_a_cleared_mat_leaves_a_typed_result_alone():
+    table = GameByHand()
+    table.shot(position("b1"))
+    table.add(Result, score=parse_score("3-4"))
+    assert score_text(table.add(End, by=Author.CAMERA).score) == "3–4"
+
+
+@pytest.mark.parametrize("more", [{}, {"by": "camera"}, {"by": "person"}, {"by": {"name": "Ann"}}])
+def test_an_end_is_written_as_it_was_read(more):
+    data = {"type": "end", "time_s": 1.0, **more}
+    end = event_from_json(data)
+    assert (event_to_json(end), end.by is Author.CAMERA) == (data, more == {"by": "camera"})
