@@ -6,11 +6,18 @@ from winkeye.readings.reading import Reading
 
 
 def read_photo(
-    path: str | Path, *, calibration: str | Path | None = None, px_per_mm: float | None = None, any_set: bool = False
+    path: str | Path,
+    *,
+    calibration: str | Path | None = None,
+    px_per_mm: float | None = None,
+    any_set: bool = False,
+    mat: str | None = None,
 ) -> Reading:
     """What `winkeye score` reads from a photo, with the same options. Bad input raises `WinkeyeError`."""
     from winkeye.calibration.file import load_calibration
+    from winkeye.recorder.mat_size import parse_mat
     from winkeye.vision import pipeline
 
     saved = None if calibration is None else load_calibration(Path(calibration))
-    return pipeline.read_photo(Path(path), str(path), pipeline.Options(saved, None, px_per_mm, any_set)).reading
+    options = pipeline.Options(saved, None, px_per_mm, any_set, parse_mat(mat))
+    return pipeline.read_photo(Path(path), str(path), options).reading

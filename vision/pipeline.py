@@ -10,7 +10,7 @@ from winkeye.calibration.geometry import Calibration, Image
 from winkeye.calibration.whole_mat.corners import from_corners
 from winkeye.calibration.whole_mat.find_mat import mat_candidates
 from winkeye.readings.reading import Reading
-from winkeye.rules.equipment import TOURNAMENT_MAT, Point
+from winkeye.rules.equipment import TOURNAMENT_MAT, Mat, Point
 from winkeye.rules.errors import WinkeyeError
 from winkeye.vision.decode import decode_photo
 from winkeye.vision.inventory.accounting import account_for
@@ -29,6 +29,7 @@ class Options:
     corners_px: Sequence[Point] | None = None
     px_per_mm: float | None = None
     any_set: bool = False
+    mat: Mat = TOURNAMENT_MAT
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,7 +57,7 @@ def read_image(image: Image, name: str, options: Options = Options()) -> PhotoRe
         survey = survey_mat(image, given)
         scene = see_scene(survey, find_pot(survey), options.any_set)
     else:
-        scene = _find_game(image, name, options.any_set)
+        scene = _find_game(image, name, options.any_set, options.mat)
     return PhotoReading(account_for(scene, options.any_set), scene)
 
 
@@ -65,14 +66,14 @@ def _given_calibration(image: Image, options: Options) -> Calibration | None:
     if options.calibration:
         return fitted_to(options.calibration, size_px)
     if options.corners_px is not None:
-        return from_corners(image, options.corners_px, TOURNAMENT_MAT)
+        return from_corners(image, options.corners_px, options.mat)
     return None if options.px_per_mm is None else top_down(size_px, options.px_per_mm)
 
 
-def _find_game(image: Image, name: str, any_set: bool) -> Scene:
+def _find_game(image: Image, name: str, any_set: bool, mat: Mat) -> Scene:
     """A cloth of the right shape is a mat only if a pot stands on it or, with the pot hidden, winks lie on it."""
     surveys = []
-    for calibration in _proposed_calibrations(image):
+    for calibration in _proposed_calibrations(image, mat):
         surveys.append(survey_mat(image, calibration))
         if pot := find_pot(surveys[-1]):
             return see_scene(surveys[-1], pot, any_set)
@@ -87,7 +88,7 @@ def _find_game(image: Image, name: str, any_set: bool) -> Scene:
     )
 
 
-def _proposed_calibrations(image: Image) -> Iterator[Calibration]:
-    yield from mat_candidates(image)
+def _proposed_calibrations(image: Image, mat: Mat) -> Iterator[Calibration]:
+    yield from mat_candidates(image, mat)
     if calibration := close_up(image):
         yield calibration

@@ -1,17 +1,20 @@
 """`winkeye calibrate`: find the mat in one picture, and save where it is."""
 
 import re
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from winkeye import console
-from winkeye.rules.equipment import TOURNAMENT_MAT, Mat
+from winkeye.commands.options import MatOption
 from winkeye.rules.errors import WinkeyeError
 
+if TYPE_CHECKING:
+    from winkeye.calibration.geometry import Image
+
 _NUMBER = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?"
-_MM_PER_UNIT = {"mm": 1.0, "cm": 10.0, "m": 1000.0, "in": 25.4, "ft": 304.8}
 
 
 def calibrate(
@@ -24,9 +27,7 @@ def calibrate(
         list[str] | None,
         typer.Option(metavar="X,Y X,Y X,Y X,Y", help="The mat's corners in pixels, in any order, if it isn't found."),
     ] = None,
-    mat: Annotated[
-        str | None, typer.Option(metavar="WxH", help="The mat's size in millimetres, if it isn't 1828.8x914.4.")
-    ] = None,
+    mat: MatOption = None,
     lens: Annotated[
         list[str] | None,
         typer.Option(metavar="CHESSBOARD_PHOTO...", help="Photos of a chessboard by the same camera, for a wide lens."),
@@ -39,34 +40,24 @@ def calibrate(
     from winkeye.calibration.whole_mat.centre_pot import has_pot
     from winkeye.calibration.whole_mat.corners import corners_px, from_corners
     from winkeye.calibration.whole_mat.find_mat import mat_candidates
-    from winkeye.recorder.cameras.capture import grab_frame
+    from winkeye.recorder.mat_size import parse_mat
     from winkeye.vision.decode import decode_photo, is_photo
 
     picture, numbers, boards = _sorted_words(source, corners or [], lens or [])
-    size = TOURNAMENT_MAT if mat is None else _parsed_mat(mat)
+    size = parse_mat(mat)
     if out.resolve() in {Path(name).resolve() for name in (picture, *boards)}:
         raise WinkeyeError("cannot_write", f"--out would overwrite {out}. Name another file, such as table.json.")
+    lens_seen = measure_lens((b, decode_photo(Path(b), b)) for b in boards) if boards else None
     # A camera's address may hold a password, so only photos are named.
-    if is_photo(Path(picture)):
-        image, name = decode_photo(Path(picture), picture), picture
-    else:
-        try:
-            image, name = grab_frame(picture), "the first frame"
-        except WinkeyeError as error:
-            if error.code != "unreadable_video" or not Path(picture).is_file():
-                raise
-            raise WinkeyeError(
-                "unreadable_image",
-                f"{picture} is neither a photo nor a video that can be read. Copy it again, or give another.",
-            ) from None
-    measured = None
-    if boards:
-        measured = lens_fitted_to(*measure_lens((b, decode_photo(Path(b), b)) for b in boards), size_of(image))
-
-    if corners:
-        calibration = from_corners(image, numbers, size, measured)
-    elif with_pots := [view for view in mat_candidates(image, size, measured) if has_pot(image, view)]:
-        calibration = with_pots[0]
+    name = picture if is_photo(Path(picture)) else "its first frames that aren't dark"
+    for image in _pictures(picture):
+        measured = lens_fitted_to(*lens_seen, size_of(image)) if lens_seen else None
+        if corners:
+            calibration = from_corners(image, numbers, size, measured)
+            break
+        if with_pots := [view for view in mat_candidates(image, size, measured) if has_pot(image, view)]:
+            calibration = with_pots[0]
+            break
     else:
         raise WinkeyeError(
             "no_mat",
@@ -82,6 +73,21 @@ def calibrate(
     )
     if measured:
         console.out.print(f"Focal length: {measured.focal_px:.1f} pixels")
+
+
+def _pictures(source: str) -> Iterator["Image"]:
+    from winkeye.recorder.cameras.video import usable_frames
+    from winkeye.vision.decode import decode_photo, is_photo
+
+    try:
+        yield from [decode_photo(Path(source), source)] if is_photo(Path(source)) else usable_frames(source)
+    except WinkeyeError as error:
+        if error.code != "unreadable_video" or not Path(source).is_file():
+            raise
+        raise WinkeyeError(
+            "unreadable_image",
+            f"{source} is neither a photo nor a video that can be read. Copy it again, or give another.",
+        ) from None
 
 
 def _sorted_words(loose: list[str], corners: list[str], boards: list[str]) -> tuple[str, list[float], list[str]]:
@@ -115,21 +121,3 @@ def _is_numbers(word: str) -> bool:
 
 def _numbers(words: list[str]) -> list[float]:
     return [float(number) for word in words for number in re.findall(_NUMBER, word)]
-
-
-def _parsed_mat(text: str) -> Mat:
-    from winkeye.calibration.file import LEAST_MAT_MM, MOST_MAT_MM
-
-    if match := re.fullmatch(rf"({_NUMBER})([a-z]*)[x×*]({_NUMBER})([a-z]*)", text.lower().replace(" ", "")):
-        first, first_unit, second, unit = match.groups()
-        units = first_unit or unit or "mm", unit or first_unit or "mm"
-        width_mm, length_mm = sorted(
-            float(number) * _MM_PER_UNIT.get(unit, 0) for number, unit in zip((first, second), units, strict=True)
-        )
-        if LEAST_MAT_MM <= width_mm <= length_mm <= MOST_MAT_MM:
-            return Mat(round(length_mm, 3), round(width_mm, 3))
-    raise WinkeyeError(
-        "bad_mat",
-        f"--mat {text} is not a mat's size. Give two sides of {LEAST_MAT_MM:g} to {MOST_MAT_MM:g} mm, "
-        "as in 1800x900, 180x90cm or 6x3ft.",
-    )

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 from rich.progress import Progress
 
+from winkeye.commands.options import MatOption
 from winkeye.commands.replay import print_game
 from winkeye.console import err, out, print_json
 from winkeye.rules.equipment import Colour
@@ -20,10 +21,11 @@ def record(
         Colour | None, typer.Option(case_sensitive=False, help="Who starts, if the squidge-off isn't in the video.")
     ] = None,
     json: Annotated[bool, typer.Option("--json", help="Print each game's record as a line of JSON.")] = False,
+    mat: MatOption = None,
 ) -> None:
     """Follow a game in a video, shot by shot."""
     try:
-        games = _games_in(video, first)
+        games = _games_in(video, first, mat)
     except WinkeyeError as error:
         if json:
             print_json({"source": str(video), "error": error.to_json()})
@@ -35,13 +37,14 @@ def record(
             _print_with_doubts(game)
 
 
-def _games_in(path: Path, first: Colour | None) -> list[Game]:
+def _games_in(path: Path, first: Colour | None, mat: str | None) -> list[Game]:
     """With no shot in the video, the one game that was about to begin."""
     from winkeye.recorder.cameras.video import Video
     from winkeye.recorder.following.recording import Recording
+    from winkeye.recorder.mat_size import parse_mat
     from winkeye.vision.threads import one_thread
 
-    video, recording, games = Video(path), Recording(first), []
+    video, recording, games = Video(path), Recording(first, parse_mat(mat)), []
     with one_thread(), Progress(console=err, transient=True, disable=not err.is_terminal) as progress:
         bar = progress.add_task("Following play", total=video.duration_s)
         for frame in video:

@@ -10,6 +10,7 @@ import typer
 from rich.progress import Progress
 from rich.table import Table
 
+from winkeye.commands.options import MatOption
 from winkeye.console import err, out, print_json, report
 from winkeye.files import read_json
 from winkeye.readings.reading import Reading
@@ -34,11 +35,14 @@ def score(
         float | None, typer.Option(metavar="N", help="The scale of a top-down picture with no mat edges.")
     ] = None,
     any_set: Annotated[bool, typer.Option("--any-set", help="Allow any number of discs, and deduce none.")] = False,
+    mat: MatOption = None,
 ) -> None:
     """Count the tiddlies in photos of the mat, and give the score."""
     if calibration and px_per_mm is not None:
         raise WinkeyeError("bad_options", "--calibration and --px-per-mm both give the scale. Pass only one of them.")
-    reader = _Reader(calibration, px_per_mm, any_set, draw, explain)
+    if calibration and mat:
+        raise WinkeyeError("bad_options", "--calibration and --mat both give the mat's size. Pass only one of them.")
+    reader = _Reader(calibration, px_per_mm, any_set, draw, explain, mat)
     failed = False
     for name in _with_progress(files):
         try:
@@ -66,6 +70,7 @@ class _Reader:
     any_set: bool
     draw: Path | None
     explain: Path | None
+    mat: str | None
     _stems: set[str] = field(default_factory=set)
 
     def read(self, name: str) -> Reading:
@@ -73,12 +78,13 @@ class _Reader:
             return reading_from_json(read_json(name, "bad_position"), self.any_set)
 
         from winkeye.calibration.file import load_calibration
+        from winkeye.recorder.mat_size import parse_mat
         from winkeye.vision.draw.marked_up import marked_up
         from winkeye.vision.draw.stages import stages
         from winkeye.vision.pipeline import Options, read_photo
 
         saved = load_calibration(self.calibration) if self.calibration else None
-        photo = read_photo(Path(name), name, Options(saved, None, self.px_per_mm, self.any_set))
+        photo = read_photo(Path(name), name, Options(saved, None, self.px_per_mm, self.any_set, parse_mat(self.mat)))
         stem = self._unique_stem(name)
         if self.draw:
             _save(marked_up(photo), self.draw / f"{stem}-marked.jpg")

@@ -101,7 +101,7 @@ class _Watcher:
     def _new_follower(self, frame: Frame) -> Watcher:
         setup = self._setup.fitting(frame.mode.size_px)
         make: type[Watcher] = pkgutil.resolve_name(self._follower_name)
-        follower = make(setup.calibration, setup.corners.pixels if setup.corners else None)
+        follower = make(setup.calibration, setup.corners.pixels if setup.corners else None, setup.mat)
         follower.sync(self._game)
         self._status = None
         return follower

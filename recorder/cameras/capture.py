@@ -17,6 +17,8 @@ BEST_MODE_PX = (3840, 2160)
 # A USB camera's first frames are dark, until its exposure settles.
 WARM_UP_FRAMES = 10
 MOST_USB_CAMERAS = 10
+# No format's pixels are more oblong, so a greater ratio is a fault in the header.
+MOST_OBLONG = 4
 
 _REMEDIES = {
     SourceKind.USB: "Plug it in, close other programs that use it, allow this program to use the camera, "
@@ -76,11 +78,24 @@ def no_picture(source: Source) -> WinkeyeError:
 
 
 def retrieved(capture: cv2.VideoCapture, source: Source) -> Image:
-    """The frame last grabbed."""
+    """The frame last grabbed, with square pixels."""
     found, frame = capture.retrieve()
     if not found:
         raise no_picture(source)
+    across, down = _stretch(capture)
+    if across != down:
+        frame = cv2.resize(frame, None, fx=across, fy=down, interpolation=cv2.INTER_LINEAR)
     return np.asarray(cv2.cvtColor(frame, cv2.COLOR_BGR2RGB), np.uint8)
+
+
+def _stretch(capture: cv2.VideoCapture) -> tuple[float, float]:
+    """What makes the upright frame's pixels square, and loses none. Camcorders and CCTV store oblong ones."""
+    width, height = capture.get(cv2.CAP_PROP_SAR_NUM), capture.get(cv2.CAP_PROP_SAR_DEN)
+    if not 0 < max(width, height) <= MOST_OBLONG * min(width, height):
+        return 1.0, 1.0
+    if capture.get(cv2.CAP_PROP_ORIENTATION_META) % 180 == 90:
+        width, height = height, width
+    return width / min(width, height), height / min(width, height)
 
 
 def mode_of(capture: cv2.VideoCapture, source: Source, frame: Image) -> CaptureMode:

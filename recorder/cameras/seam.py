@@ -6,7 +6,7 @@ from typing import Protocol
 
 from winkeye.calibration.geometry import Calibration, Image
 from winkeye.recorder.storage.pictures import Picture
-from winkeye.rules.equipment import Point
+from winkeye.rules.equipment import Mat, Point
 from winkeye.rules.play.events import Event
 from winkeye.rules.play.game import Game
 
@@ -27,7 +27,10 @@ class Seen:
 
 @dataclass(frozen=True)
 class NextGame:
-    """The winks are back in their corners. Later events are the next game's. Ignored until a game has had a shot."""
+    """The winks are back in their corners. Later events are the next game's.
+
+    Ignored unless a shot stands or the game is over. If it isn't over, its names pass to the next.
+    """
 
 
 @dataclass(frozen=True)
@@ -55,7 +58,7 @@ Output = Seen | NextGame | Calibration | Status
 
 
 class Watcher(Protocol):
-    def __init__(self, calibration: Calibration | None, corners_px: Sequence[Point] | None) -> None:
+    def __init__(self, calibration: Calibration | None, corners_px: Sequence[Point] | None, mat: Mat) -> None:
         """Both fit the size of the frames to come, though the camera may have moved since. Corners are the scorer's."""
 
     def sync(self, game: Game) -> None:

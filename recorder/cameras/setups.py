@@ -8,7 +8,7 @@ from winkeye.calibration.geometry import Calibration
 from winkeye.calibration.whole_mat.corners import corners_px
 from winkeye.recorder.cameras.addresses import Source, parse_source
 from winkeye.recorder.storage.database import Database
-from winkeye.rules.equipment import Point
+from winkeye.rules.equipment import TOURNAMENT_MAT, Mat, Point
 from winkeye.rules.errors import WinkeyeError
 
 
@@ -24,12 +24,14 @@ class Corners:
 class Setup:
     corners: Corners | None = None
     calibration: Calibration | None = None
+    mat: Mat = TOURNAMENT_MAT
 
     def fitting(self, size_px: tuple[int, int]) -> "Setup":
         """Without what was made for a picture of another size."""
         return Setup(
             self.corners if self.corners and self.corners.size_px == size_px else None,
             self.calibration if self.calibration and self.calibration.size_px == size_px else None,
+            self.mat,
         )
 
     def misfit(self, size_px: tuple[int, int]) -> str | None:

@@ -6,13 +6,18 @@ from functools import partial
 from pathlib import Path
 
 import cv2
+import numpy as np
 
 from winkeye.calibration.geometry import Image
-from winkeye.recorder.cameras.addresses import Source, SourceKind
-from winkeye.recorder.cameras.capture import no_picture, open_capture, retrieved
+from winkeye.recorder.cameras.addresses import Source, SourceKind, parse_source
+from winkeye.recorder.cameras.capture import grab_frame, no_picture, open_capture, retrieved
 
 # Some formats only estimate their length, and count a longer sound track in it.
 LENGTH_SLACK_S = 1.0
+# A recording may open on black, or with somebody in the way. Looking for the mat takes about a second a frame.
+TRY_EVERY_S, MOST_TRIES = 1.0, 5
+# Of 255. A frame with nothing brighter is too dark to read.
+DARK_LEVEL = 40
 
 
 @dataclass(frozen=True)
@@ -51,3 +56,18 @@ class Video:
                 f"{self._source.label} is cut short at {time_s:.0f} s of {self.duration_s:.0f} s, "
                 "so later shots are missing. Copy the file again to get them."
             )
+
+
+def usable_frames(name: str) -> Iterator[Image]:
+    """A few frames from where a video stops being dark, or a camera's present one."""
+    if parse_source(name).kind is not SourceKind.FILE:
+        yield grab_frame(name)
+        return
+    due_s, tries = 0.0, 0
+    for frame in Video(Path(name)):
+        if frame.time_s >= due_s:
+            due_s, image = frame.time_s + TRY_EVERY_S, frame.image()
+            if np.percentile(image[::8, ::8], 95) > DARK_LEVEL:
+                yield image
+                if (tries := tries + 1) == MOST_TRIES:
+                    return

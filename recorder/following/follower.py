@@ -12,7 +12,7 @@ from winkeye.recorder.following import signs
 from winkeye.recorder.following.corrections import corrected
 from winkeye.recorder.following.scorer import Moment, Scorer
 from winkeye.recorder.following.verdict import checks
-from winkeye.rules.equipment import TOURNAMENT_MAT, Point
+from winkeye.rules.equipment import TOURNAMENT_MAT, Mat, Point
 from winkeye.rules.play.game import Game
 from winkeye.rules.play.state import Phase
 from winkeye.rules.position import State
@@ -63,8 +63,10 @@ class Knowledge:
 
 
 class Follower:
-    def __init__(self, calibration: Calibration | None, corners_px: Sequence[Point] | None) -> None:
-        self._calibration, self._corners_px = calibration, corners_px
+    def __init__(
+        self, calibration: Calibration | None, corners_px: Sequence[Point] | None, mat: Mat = TOURNAMENT_MAT
+    ) -> None:
+        self._calibration, self._corners_px, self._mat = calibration, corners_px, mat
         self._stillness: Stillness | None = None
         self._known = self._known_before = Knowledge(Scorer(Game.new()))
         self._glanced_s = self._searched_s = -math.inf
@@ -128,7 +130,7 @@ class Follower:
             self._known = replace(known, scorer=known.scorer.heeding_answer(as_seen, time_s))
         if self._stillness is None and time_s - self._searched_s >= SEARCH_EVERY_S:
             self._searched_s = time_s
-            if found := upkeep.locate(frame, self._calibration, self._corners_px):
+            if found := upkeep.locate(frame, self._calibration, self._corners_px, self._mat):
                 self._calibration, self._stillness = found, Stillness(found, found.mat or TOURNAMENT_MAT)
         stillness, calibration = self._stillness, self._calibration
         if stillness is None or calibration is None:

@@ -6,16 +6,16 @@ from winkeye.recorder.cameras.seam import NextGame, Seen, Status
 from winkeye.recorder.cameras.video import VideoFrame
 from winkeye.recorder.following.follower import Follower
 from winkeye.recorder.tables.table import LONGEST_HOLD_S
-from winkeye.rules.equipment import Colour
+from winkeye.rules.equipment import TOURNAMENT_MAT, Colour, Mat
 from winkeye.rules.play.events import Event, Tick
 from winkeye.rules.play.game import Game
 
 
 class Recording:
-    def __init__(self, first: Colour | None = None) -> None:
+    def __init__(self, first: Colour | None = None, mat: Mat = TOURNAMENT_MAT) -> None:
         self.game = Game.new(first=first)
         self.has_seen_mat = False
-        self._follower = Follower(None, None)
+        self._follower = Follower(None, None, mat)
         self._follower.sync(self.game)
         self._is_shot_pending = False
 

@@ -23,11 +23,12 @@ def calibrate(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("source", ["mat.jpg", "mat.avi"])
-def test_the_mat_in_a_photo_or_a_video_is_saved(calibrate, tmp_path, source):
+def test_the_mat_in_a_photo_or_a_video_that_opens_on_black_is_saved(calibrate, tmp_path, source):
     frame = Scene(camera()).photo()[..., ::-1].copy()
     cv2.imwrite("mat.jpg", frame)
     video = cv2.VideoWriter("mat.avi", cv2.VideoWriter.fourcc(*"MJPG"), 10, (1280, 720))
-    video.write(frame)
+    for each in [np.zeros_like(frame)] * 10 + [frame]:
+        video.write(each)
     video.release()
     assert calibrate(source).exit_code == 0
     assert corner_error_mm(load_calibration(tmp_path / "table.json"), camera()) < 2

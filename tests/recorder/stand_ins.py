@@ -142,8 +142,9 @@ class Script:
 
 
 class ScriptedFollower:
-    def __init__(self, calibration, corners_px):
+    def __init__(self, calibration, corners_px, mat):
         self._script = Script(os.environ["SCRIPT_FOLDER"])
+        self._script.tell("mat", f"{mat.length_mm:g}x{mat.width_mm:g}")
         self._script.tell("began", f"calibration={calibration is not None} corners={len(corners_px or ())}")
 
     def sync(self, game):

@@ -13,7 +13,7 @@ from winkeye.calibration.whole_mat.corners import from_corners
 from winkeye.calibration.whole_mat.find_mat import mat_candidates
 from winkeye.calibration.whole_mat.knocks import has_moved, refit
 from winkeye.readings.reading import Reading
-from winkeye.rules.equipment import SQUIDGER_MIN_MM, TOURNAMENT_MAT, Colour, Point
+from winkeye.rules.equipment import SQUIDGER_MIN_MM, TOURNAMENT_MAT, Colour, Mat, Point
 from winkeye.rules.position import Position, State
 from winkeye.vision.mat.patches import cut_patches
 from winkeye.vision.mat.survey import survey_mat
@@ -34,13 +34,13 @@ _NEW_FOCUS = 0.45
 _FLUFF_MM2 = 90.0
 
 
-def locate(frame: Image, known: Calibration | None, corners_px: Sequence[Point] | None) -> Calibration | None:
+def locate(frame: Image, known: Calibration | None, corners_px: Sequence[Point] | None, mat: Mat) -> Calibration | None:
     """The known calibration while it fits. A cloth that is found unaided is a mat only if a pot stands on it."""
     if known and known.mat:
         return refit(frame, known) if has_moved(frame, known) else known
     if corners_px:
-        return from_corners(frame, corners_px)
-    return next((each for each in mat_candidates(frame) if find_pot(survey_mat(frame, each))), None)
+        return from_corners(frame, corners_px, mat)
+    return next((each for each in mat_candidates(frame, mat) if find_pot(survey_mat(frame, each))), None)
 
 
 def has_much_changed(memory: Memory, view: View) -> bool:

@@ -125,3 +125,7 @@ def test_a_usb_camera_that_ignores_the_mode_asked_for_shows_its_real_one(video, 
     monkeypatch.setattr(cv2, "VideoCapture", lambda number: open_file(str(video)) if number == 2 else open_file())
     [(source, mode)] = usb_cameras().items()
     assert (source.kind, source.target, mode) == (SourceKind.USB, "2", CaptureMode(160, 90, 10))
+
+
+def test_oblong_pixels_are_made_square(shared):
+    assert grab_frame(str(shared / "awkward" / "wide-pixels.mp4")).shape == (1080, 1920, 3)

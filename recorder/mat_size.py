@@ -1,0 +1,30 @@
+"""A mat's size, as a person types it."""
+
+import re
+
+from winkeye.calibration.file import LEAST_MAT_MM, MOST_MAT_MM
+from winkeye.rules.equipment import TOURNAMENT_MAT, Mat
+from winkeye.rules.errors import WinkeyeError
+
+_SIDE = r"(\+?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?)([a-z]*)"
+_MM_PER_UNIT = {"mm": 1.0, "cm": 10.0, "m": 1000.0, "in": 25.4, "ft": 304.8}
+_LONGEST = 60
+
+
+def parse_mat(text: str | None) -> Mat:
+    """With nothing typed, a tournament mat."""
+    if text is None or not text.strip():
+        return TOURNAMENT_MAT
+    if len(text) <= _LONGEST and (match := re.fullmatch(rf"{_SIDE}[x×*]{_SIDE}", text.lower().replace(" ", ""))):
+        first, first_unit, second, unit = match.groups()
+        units = first_unit or unit or "mm", unit or first_unit or "mm"
+        width_mm, length_mm = sorted(
+            float(number) * _MM_PER_UNIT.get(unit, 0) for number, unit in zip((first, second), units, strict=True)
+        )
+        if LEAST_MAT_MM <= width_mm <= length_mm <= MOST_MAT_MM:
+            return Mat(round(length_mm, 3), round(width_mm, 3))
+    raise WinkeyeError(
+        "bad_mat",
+        f"{text[:_LONGEST]} is not a mat's size. Give two sides of {LEAST_MAT_MM:g} to {MOST_MAT_MM:g} mm, "
+        "as in 1800x900, 180x90cm or 6x3ft.",
+    )
