@@ -5,9 +5,10 @@ from contextlib import asynccontextmanager
 from importlib.metadata import version
 
 from fastapi import FastAPI
-from starlette.datastructures import MutableHeaders
+from starlette.datastructures import Headers, MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from winkeye.api.access import COOKIE
 from winkeye.api.description import ERRORS, DescribedApp
 from winkeye.api.errors import handle_errors
 from winkeye.api.routes import cameras, equipment, games, pages, results, score, scoring, server, watching
@@ -31,6 +32,7 @@ def create_app(hall: Hall, settings: Settings) -> FastAPI:
         try:
             yield
         finally:
+            app.state.site.replies.close()
             hall.close()
 
     app = DescribedApp(
@@ -47,7 +49,21 @@ def create_app(hall: Hall, settings: Settings) -> FastAPI:
         app.include_router(module.router, responses=ERRORS)
     handle_errors(app)
     app.add_middleware(_with_headers)
+    app.add_middleware(_readers_in_turn)
     return app
+
+
+def _readers_in_turn(app: ASGIApp) -> ASGIApp:
+    """Writes, and the scorer's own pages, go straight in."""
+
+    async def wrapped(scope: Scope, receive: Receive, send: Send) -> None:
+        if scope.get("method") == "GET":
+            headers = Headers(scope=scope)
+            if "authorization" not in headers and COOKIE not in headers.get("cookie", ""):
+                await scope["app"].state.site.replies.turnstile.wait()
+        await app(scope, receive, send)
+
+    return wrapped
 
 
 def _with_headers(app: ASGIApp) -> ASGIApp:

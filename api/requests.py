@@ -5,6 +5,7 @@ from typing import Annotated, Any
 from pydantic import BaseModel, Field
 
 from winkeye.api import limits
+from winkeye.calibration.file import LEAST_MAT_MM, MOST_MAT_MM
 from winkeye.readings.editing import Action
 from winkeye.recorder.tables.headings import Name
 from winkeye.rules.position import FULL_SET
@@ -25,13 +26,23 @@ class Settlement(Picks):
 class GivenChange(BaseModel):
     action: Action
     wink: str = Field(json_schema_extra={"enum": [*FULL_SET]})
-    mm: tuple[Millimetres, Millimetres] | None = Field(None, description="For move.")
+    mm: tuple[Millimetres, Millimetres] | None = Field(None, description="For move and off.")
     other: str | None = Field(None, description="For over, under and apart: the other wink.")
+
+
+class MatSize(BaseModel):
+    length_mm: float = Field(ge=LEAST_MAT_MM, le=MOST_MAT_MM)
+    width_mm: float = Field(ge=LEAST_MAT_MM, le=MOST_MAT_MM)
+
+
+class MatChoice(BaseModel):
+    mat: str | None = Field(description="Such as 1500x900, 150x90cm or 5x3ft, or null for a tournament mat.")
 
 
 class Editing(BaseModel):
     reading: dict[str, Any] = Field(description="A reading without its pictures, or a position.")
     changes: list[GivenChange] = Field(max_length=limits.MOST_CHANGES)
+    mat: MatSize | None = Field(None, description="If it isn't a tournament mat.")
 
 
 class CameraChoice(BaseModel):
@@ -51,3 +62,4 @@ class Handicaps(BaseModel):
 class PhotoForm(BaseModel):
     photo: bytes = Field(json_schema_extra={"format": "binary"})
     corners: str = Field("", description="The mat's corners in the upright photo, as JSON: [[column, row], ...].")
+    mat: str = Field("", description="The mat's size, such as 1500x900, 150x90cm or 5x3ft, if it isn't the usual.")

@@ -1,5 +1,6 @@
 """Running the application until Ctrl-C."""
 
+import gc
 import logging
 import socket
 import sys
@@ -14,10 +15,15 @@ from winkeye.api import limits
 # Streams end by themselves. This is how long any other request may hold up Ctrl-C.
 GRACE_S = 1
 OPEN_FILES = 4 * limits.MOST_VIEWERS
+# A write waits this long for a busy thread after each call to the system. Python's own 5 ms soon add up.
+THREAD_TURN_S = 0.0005
 
 
 def run(app: FastAPI, listener: socket.socket) -> None:
     allow_many_connections()
+    sys.setswitchinterval(THREAD_TURN_S)
+    # Every request stops while the collector goes through the libraries' objects, which are never freed.
+    gc.freeze()
     # An access log would hold the token, from the scorer's link.
     config = uvicorn.Config(
         app, log_level="warning", access_log=False, timeout_graceful_shutdown=GRACE_S, backlog=limits.MOST_VIEWERS

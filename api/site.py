@@ -8,9 +8,11 @@ from fastapi import Depends, Path, Request
 
 from winkeye.api import limits
 from winkeye.api.limits import Seats
+from winkeye.api.replies import Replies
 from winkeye.api.streams import Channel
 from winkeye.recorder.tables.hall import Hall
 from winkeye.recorder.tables.table import Snapshot, Table
+from winkeye.recorder.workers import Workers
 
 
 @dataclass(frozen=True)
@@ -21,15 +23,20 @@ class Settings:
     uploads_need_token: bool = False
 
 
+class PhotoQueue(Seats):
+    def __init__(self, workers: Workers) -> None:
+        super().__init__(limits.MOST_UPLOADS, "Too many photos are being read. Send yours again in a few seconds.")
+        self.workers, self.turns = workers, asyncio.Semaphore(workers.size)
+
+
 class Site:
     """Made on the event loop, to which it passes the tables' changes."""
 
     def __init__(self, hall: Hall, settings: Settings) -> None:
         self.hall, self.settings = hall, settings
         self.viewers = Seats(limits.MOST_VIEWERS, "Too many people are watching. Fetch the table's state instead.")
-        too_many = "Too many photos are being read. Send yours again in a few seconds."
-        self.spectators_uploads, self.scorers_uploads = (Seats(limits.MOST_UPLOADS, too_many) for _ in range(2))
-        self.photo_turns = asyncio.Semaphore(hall.photo_workers.size)
+        self.spectators_uploads, self.scorers_uploads = PhotoQueue(hall.photo_workers), PhotoQueue(hall.scorers_workers)
+        self.replies = Replies()
         self.position_turns = asyncio.Semaphore(1)
         loop = asyncio.get_running_loop()
         hall.on_change = lambda snapshot: loop.call_soon_threadsafe(self._publish, snapshot)

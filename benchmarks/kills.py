@@ -43,7 +43,7 @@ else:
 
 
 @dataclass
-class Scorer:
+class BusyScorer:
     """Plays games on one table as fast as it can, and remembers what the server acknowledged."""
 
     table: int
@@ -116,7 +116,7 @@ def tables_once_started(process: BaseProcess, client: httpx2.Client) -> list[Jso
     raise SystemExit("The server didn't start again.")
 
 
-def kill_repeatedly(folder: Path, scorers: list[Scorer], kills: int, chance: random.Random) -> Counter[str]:
+def kill_repeatedly(folder: Path, scorers: list[BusyScorer], kills: int, chance: random.Random) -> Counter[str]:
     counts: Counter[str] = Counter()
     start_s = None
     for _ in range(kills):
@@ -152,7 +152,7 @@ def count_damage(folder: Path) -> int:
 
 
 def main(kills: int, seed: int) -> bool:
-    scorers = [Scorer(table) for table in range(1, TABLES + 1)]
+    scorers = [BusyScorer(table) for table in range(1, TABLES + 1)]
     with TemporaryDirectory(prefix="winkeye-kills-") as name:
         folder = Path(name)
         counts = kill_repeatedly(folder, scorers, kills, random.Random(seed))

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 import typer
 
+from winkeye.commands.backup import backup
 from winkeye.commands.calibrate import calibrate
 from winkeye.commands.cameras import cameras
 from winkeye.commands.demo import demo
@@ -20,6 +21,6 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 
-COMMANDS: tuple[Callable[..., None], ...] = (demo, score, serve, cameras, calibrate, record, replay)
+COMMANDS: tuple[Callable[..., None], ...] = (demo, score, serve, cameras, calibrate, record, replay, backup)
 for command in COMMANDS:
     app.command()(reporting_errors(command))

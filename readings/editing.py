@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from winkeye.readings.reading import Reading
-from winkeye.rules.equipment import POT_BASE_RADIUS_MM, TOURNAMENT_MAT, Point
+from winkeye.rules.equipment import POT_BASE_RADIUS_MM, TOURNAMENT_MAT, Mat, Point
 from winkeye.rules.errors import WinkeyeError
 from winkeye.rules.movement import LEAST_MOVE_MM, distance_mm
 from winkeye.rules.position import Position, Squop, State, Wink
@@ -14,6 +14,7 @@ from winkeye.rules.position import Position, Squop, State, Wink
 
 class Action(StrEnum):
     MOVE = "move"
+    OFF = "off"
     POT = "pot"
     UNPLAY = "unplay"
     FREE = "free"
@@ -33,43 +34,51 @@ class Edit:
     other: str | None = None
 
 
-def edited(reading: Reading, changes: Iterable[Edit]) -> Reading:
+def edited(reading: Reading, changes: Iterable[Edit], mat: Mat = TOURNAMENT_MAT) -> Reading:
     for change in changes:
         before = reading.position.completed()
-        after = _changed(before, change)
+        after = _changed(before, change, mat)
         reading = reading.updated(after, placed=_placed(change, before, after), called=_called(change, before, after))
     return reading.in_order()
 
 
-def _changed(position: Position, change: Edit) -> Position:
+def _changed(position: Position, change: Edit, mat: Mat) -> Position:
     wink = _named(position, change.wink)
     match change.action:
-        case Action.MOVE if change.mm is None:
+        case Action.MOVE | Action.OFF if change.mm is None:
             raise WinkeyeError("bad_request", f"Moving {wink.id} needs a place. Give mm.")
+        case Action.OFF if change.mm:
+            return _moved(position, wink, mat.put_back(change.mm), mat)
         case Action.MOVE if change.mm and math.hypot(*change.mm) > POT_BASE_RADIUS_MM:
-            return _moved(position, wink, change.mm)
+            return _moved(position, wink, change.mm, mat)
         case Action.MOVE | Action.POT:
             return _alone(position, _unplaced(wink, State.POTTED))
         case Action.UNPLAY:
             return _alone(position, wink if wink.state is State.UNPLAYED else _unplaced(wink, State.UNPLAYED))
         case Action.FREE:
-            return _alone(position, _in_play(wink))
+            return _alone(position, _in_play(wink, mat))
     other = _named(position, change.other)
     if other is wink:
         raise WinkeyeError("bad_request", f"{wink.id} can't squop itself. Name two different winks.")
     if change.action is Action.APART:
         return position.with_call(wink.id, other.id, squopped=False)
     if not other.in_play:
-        position = _alone(position, other := _in_play(other))
+        position = _alone(position, other := _in_play(other, mat))
     if not wink.in_play or -(_overlap_mm(wink, other) or 0.0) > LEAST_MOVE_MM:
         position = _alone(position, _unplaced(wink, State.FREE))
     over, under = (wink, other) if change.action is Action.OVER else (other, wink)
     return position.with_call(over.id, under.id, squopped=True)
 
 
-def _moved(position: Position, was: Wink, mm: Point) -> Position:
+def _moved(position: Position, was: Wink, mm: Point, mat: Mat) -> Position:
     """It lands on top of what it now overlaps, but keeps its place in a pile that it hasn't left."""
-    waiting = was.state is State.UNPLAYED and TOURNAMENT_MAT.behind_baseline_mm(mm) > 0
+    waiting = was.state is State.UNPLAYED and mat.behind_baseline_mm(mm) > 0
+    is_tidying = was.mm and not mat.is_in_field(was.mm) and _is_nudge(was, mm)
+    if not (waiting or is_tidying or mat.is_in_field(mm)):
+        raise WinkeyeError(
+            "out_of_field",
+            f"That puts {was.id} off the mat or behind a baseline. Say that it went off, or that it isn't played.",
+        )
     wink = replace(was, state=State.UNPLAYED if waiting else State.FREE, seen=True, mm=mm, pixel=None)
     nudged = _is_nudge(was, mm)
     old = {frozenset((squop.over, squop.under)): squop for squop in position.squops}
@@ -92,10 +101,8 @@ def _unplaced(wink: Wink, state: State) -> Wink:
     return replace(wink, state=state, seen=False, mm=None, pixel=None)
 
 
-def _in_play(wink: Wink) -> Wink:
-    on_baseline = (
-        wink.state is State.UNPLAYED and wink.mm and TOURNAMENT_MAT.behind_baseline_mm(wink.mm) < LEAST_MOVE_MM
-    )
+def _in_play(wink: Wink, mat: Mat) -> Wink:
+    on_baseline = wink.state is State.UNPLAYED and wink.mm and mat.behind_baseline_mm(wink.mm) < LEAST_MOVE_MM
     return replace(wink, state=State.FREE) if wink.in_play or on_baseline else _unplaced(wink, State.FREE)
 
 

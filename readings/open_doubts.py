@@ -1,6 +1,7 @@
 """A game's open doubts. They travel as the `doubts` field of the event that gave the position."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import TypeVar
 
 from winkeye.readings.reading import Reading
@@ -11,6 +12,9 @@ from winkeye.rules.play.game import Game, Step
 from winkeye.rules.position import State
 
 AnyEvent = TypeVar("AnyEvent", bound=Event)
+
+ANSWER = "answer"
+"""The field of an amend that has the question which it answered, and the answer."""
 
 
 def with_doubts(event: AnyEvent, reading: Reading) -> AnyEvent:
@@ -59,15 +63,14 @@ def is_provisional(game: Game) -> bool:
 
 def settling(game: Game, index: int, picks: Sequence[int]) -> list[Event]:
     """An answer amends the shot that was in doubt, so a wink that proves to be potted earns its extra shot."""
-    return _amending(game, present_reading(game).settled(index, picks))
+    reading = present_reading(game)
+    settled, doubt = reading.settled(index, picks), reading.doubts[index]
+    given = (f"{choice.label} {choice.answers[pick].label}" for choice, pick in zip(doubt.choices, picks, strict=True))
+    words = f"{doubt.message} {'; '.join(map(str.strip, given)) or 'It is right as drawn'}"
+    return [replace(amend, extras={ANSWER: words}) for amend in amending(game, settled)]
 
 
-def confirming(game: Game) -> list[Event]:
-    """Takes the best guess for every open doubt."""
-    return _amending(game, Reading(game.state.position), confirmed=True) if is_provisional(game) else []
-
-
-def _amending(game: Game, reading: Reading, confirmed: bool | None = None) -> list[Event]:
+def amending(game: Game, reading: Reading, confirmed: bool | None = None) -> list[Event]:
     if (step := position_step(game)) is None:
         return []
     amend = Amend(time_s=game.time_s, event=step.index, position=reading.position, confirmed=confirmed)

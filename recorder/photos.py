@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from winkeye.calibration.geometry import Image
 from winkeye.readings.reading import Reading
 from winkeye.recorder.storage.pictures import Area, Picture
-from winkeye.rules.equipment import Mat, Point
+from winkeye.rules.equipment import TOURNAMENT_MAT, Mat, Point
 from winkeye.vision.decode import decode_photo
 from winkeye.vision.draw.marked_up import jpeg, marked_up
 from winkeye.vision.pipeline import Options, read_photo
@@ -29,6 +29,7 @@ class Upload:
     data: bytes
     name: str
     corners_px: Sequence[Point] | None = None
+    mat: Mat = TOURNAMENT_MAT
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,7 @@ class ReadUpload:
 
 
 def read_upload(upload: Upload, with_upright: bool, with_marks: bool) -> ReadUpload:
-    photo = read_photo(upload.data, upload.name, Options(corners_px=upload.corners_px))
+    photo = read_photo(upload.data, upload.name, Options(corners_px=upload.corners_px, mat=upload.mat))
     return ReadUpload(
         photo.reading,
         photo.calibration.mat,

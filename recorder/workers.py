@@ -5,6 +5,7 @@ import queue
 import sys
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from typing import ParamSpec, TypeVar
 
 import psutil
@@ -16,16 +17,16 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 if sys.platform == "win32":
-    LOW_PRIORITY = psutil.BELOW_NORMAL_PRIORITY_CLASS
+    LOW_PRIORITY, SCORERS_PRIORITY = psutil.IDLE_PRIORITY_CLASS, psutil.BELOW_NORMAL_PRIORITY_CLASS
 else:
-    LOW_PRIORITY = 19
+    LOW_PRIORITY, SCORERS_PRIORITY = 19, 10
 
 
 class Workers:
     """The standard library's pool can't end one hung job, and fails every waiting job when one crashes."""
 
-    def __init__(self, size: int, timeout_s: float, failure: WinkeyeError) -> None:
-        self.size = size
+    def __init__(self, size: int, timeout_s: float, failure: WinkeyeError, priority: int = LOW_PRIORITY) -> None:
+        self.size, self._priority = size, priority
         self._timeout_s, self._failure = timeout_s, failure
         # Last in, first out, so that a second process is started only when two jobs overlap.
         self._idle: queue.LifoQueue[Child | None] = queue.LifoQueue()
@@ -64,13 +65,15 @@ class Workers:
         with self._lock:
             if self._closed:
                 raise WinkeyeError("busy", "The server is stopping. Try again once it is back.")
-            child = Child(_work, self._failure)
+            child = Child(_work, self._failure, self._priority)
             self._children = self._children - {dead} | {child}
             return child
 
 
-def _work(pipe: Pipe, failure: WinkeyeError) -> None:
-    psutil.Process().nice(LOW_PRIORITY)
+def _work(pipe: Pipe, failure: WinkeyeError, priority: int) -> None:
+    # A server that was itself started lower than this may not raise its workers.
+    with suppress(psutil.AccessDenied):
+        psutil.Process().nice(priority)
     while True:
         job, args, kwargs = pipe.recv()
         try:
@@ -78,7 +81,7 @@ def _work(pipe: Pipe, failure: WinkeyeError) -> None:
         except WinkeyeError as error:
             outcome = error
         except Exception:  # The process's outermost guard.
-            logging.getLogger(__name__).exception("%s failed", job.__name__)
+            logging.getLogger(__name__).exception("%s failed", job)
             outcome = failure
         pipe.send(outcome)
         del args, kwargs, outcome

@@ -41,6 +41,8 @@ WINKS_PER_COLOUR = sum(len(size.numbers) for size in Size)
 
 # On a full-size mat this puts the baselines three feet from the centre.
 BASELINE_FROM_CORNER_MM = 108.0
+# How far inside the field of play a wink that went off comes back.
+PUT_BACK_MM = 22.0
 
 
 @dataclass(frozen=True)
@@ -61,6 +63,15 @@ class Mat:
     def is_in_field(self, point: Point) -> bool:
         """The edges and the baselines bound the field of play. A played wink whose centre is outside has gone off."""
         return self.inside_edge_mm(point) >= 0 and self.behind_baseline_mm(point) <= 0
+
+    def put_back(self, point: Point) -> Point:
+        """Where a wink that went off at this point comes back, before it is moved clear of others."""
+        x, y = (
+            max(PUT_BACK_MM - side / 2, min(side / 2 - PUT_BACK_MM, at))
+            for at, side in zip(point, (self.length_mm, self.width_mm), strict=True)
+        )
+        step = max(0.0, self.behind_baseline_mm((x, y)) + PUT_BACK_MM) / math.hypot(self.length_mm, self.width_mm)
+        return x - math.copysign(step * self.length_mm, x), y - math.copysign(step * self.width_mm, y)
 
 
 TOURNAMENT_MAT = Mat()

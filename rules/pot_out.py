@@ -3,6 +3,7 @@
 from fractions import Fraction
 
 from winkeye.rules.equipment import Colour
+from winkeye.rules.errors import WinkeyeError
 from winkeye.rules.position import Position, State
 from winkeye.rules.scoring import Places, Points, Score, places_on_tiddlies, points_for_places, score_of, tiddlies
 from winkeye.rules.sides import Side
@@ -18,6 +19,28 @@ def finishing_order(so_far: Places, position: Position) -> Places:
 def a_side_has_finished(order: Places) -> bool:
     finished = frozenset[Colour]().union(*order)
     return any(finished.issuperset(side.colours) for side in Side)
+
+
+def is_borne_out(order: Places, position: Position) -> bool:
+    """An order that goes on until a side has finished is a result by itself. A shorter one rests on the winks."""
+    return a_side_has_finished(order) or all(tied <= position.potted_out for tied in order)
+
+
+def check_order(order: Places, position: Position) -> None:
+    """For an order that a person gives. Play may have gone on since the position, but nobody comes out of the pot."""
+    out = position.potted_out
+    for place, tied in enumerate(order):
+        if not (unfinished := sorted(tied - out)):
+            continue
+        if passed := sorted(out.difference(*order[: place + 1])):
+            remedy = f"{passed[0].capitalize()} has, so put it earlier"
+        elif not is_borne_out(order, position):
+            remedy = "Give the order until both colours of one side have finished"
+        else:
+            continue
+        raise WinkeyeError(
+            "bad_order", f"The winks don't show that {unfinished[0]} has potted out. {remedy}, or correct the winks."
+        )
 
 
 def pot_out_points(order: Places, position: Position) -> dict[Colour, Fraction]:

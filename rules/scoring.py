@@ -11,6 +11,9 @@ from winkeye.rules.sides import Side
 TIDDLIES_FOR = {State.POTTED: 3, State.FREE: 1}
 POINTS_FOR_PLACE = (4, 2, 1, 0)
 POINTS_IN_A_GAME = sum(POINTS_FOR_PLACE)
+# The better side's points, unless colours shared places in a pot-out or it was cut short.
+USUAL_POINTS = frozenset(map(Fraction, ("7", "6", "11/2", "5", "14/3", "9/2", "4", "7/2")))
+USUAL_POT_OUT_POINTS = frozenset(map(Fraction, (7, 6, 5)))
 
 Points = Mapping[Colour, Fraction]
 # From first place down. Colours in one set share their places.
@@ -37,6 +40,11 @@ class Score:
         """Places are shared by two, three or four colours, so a side's points come in halves or thirds."""
         both = (self.blue_red, self.green_yellow)
         return sum(both) == POINTS_IN_A_GAME and min(both) >= 0 and self.blue_red.denominator <= 3
+
+    @property
+    def is_usual(self) -> bool:
+        """Any other result is more likely to be a slip of the finger."""
+        return max(self.blue_red, self.green_yellow) in (USUAL_POT_OUT_POINTS if self.pot_out else USUAL_POINTS)
 
     def transferring(self, points: Fraction, to: Side) -> "Score":
         gain = points if to is Side.BLUE_RED else -points

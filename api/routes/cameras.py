@@ -9,13 +9,14 @@ from pydantic import BaseModel
 from winkeye.api.access import SCORER_ONLY
 from winkeye.api.bodies import JsonBody, validated
 from winkeye.api.description import gives, takes
-from winkeye.api.requests import CameraChoice, CornersBody
+from winkeye.api.requests import CameraChoice, CornersBody, MatChoice
 from winkeye.api.site import ThisSite, ThisTable
 from winkeye.recorder.cameras.addresses import SourceKind, parse_source
 from winkeye.recorder.cameras.capture import CaptureMode
 from winkeye.recorder.cameras.seam import Check
+from winkeye.recorder.mat_size import parse_mat
 from winkeye.recorder.tables.table_json import CameraJson, camera_to_json
-from winkeye.rules.equipment import Point
+from winkeye.rules.equipment import Mat, Point
 from winkeye.rules.errors import WinkeyeError
 from winkeye.rules.formats.shapes import About
 
@@ -26,6 +27,7 @@ class CameraSetupJson(CameraJson):
     checks: Sequence[Check]
     outline: Annotated[list[Point] | None, About("The mat's corners as they are taken to be, in the camera's pixels.")]
     corners: Annotated[Sequence[Point] | None, About("The corners that the scorer set.")]
+    mat: Mat
 
 
 class UsbCamera(BaseModel):
@@ -56,6 +58,7 @@ def camera_setup(site: ThisSite, table: ThisTable) -> CameraSetupJson | None:
         "checks": state.status.checks if state.status else (),
         "outline": setup.outline_px,
         "corners": setup.corners.pixels if setup.corners else None,
+        "mat": setup.mat,
     }
 
 
@@ -78,6 +81,13 @@ def choose_camera(site: ThisSite, table: ThisTable, body: JsonBody) -> CameraSet
 def set_corners(site: ThisSite, table: ThisTable, body: JsonBody) -> CameraSetupJson | None:
     """Say where the mat's corners are, in the camera's own pixels."""
     site.hall.camera(table).set_corners(validated(CornersBody, body).corners)
+    return camera_setup(site, table)
+
+
+@router.put("/tables/{table}/camera/mat", openapi_extra=takes(MatChoice))
+def set_mat(site: ThisSite, table: ThisTable, body: JsonBody) -> CameraSetupJson | None:
+    """Say what size the table's mat is, for its camera and its photos."""
+    site.hall.set_mat(table, parse_mat(validated(MatChoice, body).mat))
     return camera_setup(site, table)
 
 

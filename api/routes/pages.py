@@ -4,10 +4,11 @@ import mimetypes
 from pathlib import Path
 
 from fastapi import APIRouter, Request, Response
+from fastapi.concurrency import run_in_threadpool
 from fastapi.staticfiles import StaticFiles
 
 from winkeye.api.routes.games import GameId
-from winkeye.api.site import ThisTable
+from winkeye.api.site import ThisSite, ThisTable
 
 # Windows takes types from its registry, where .js is often text/plain, and browsers then refuse the modules.
 mimetypes.add_type("text/javascript", ".js")
@@ -47,7 +48,8 @@ async def setup(request: Request, _: ThisTable) -> Response:
 
 
 @router.get("/games/{id}")
-async def game_page(request: Request, _: GameId) -> Response:
+async def game_page(request: Request, site: ThisSite, game_id: GameId) -> Response:
+    await run_in_threadpool(site.hall.log.table_and_date, game_id)
     return await files.get_response("game.html", request.scope)
 
 

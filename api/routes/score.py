@@ -2,6 +2,7 @@
 
 import base64
 from dataclasses import asdict
+from functools import partial
 from typing import Annotated, cast
 
 from fastapi import APIRouter, Request
@@ -16,10 +17,11 @@ from winkeye.api.requests import Editing, PhotoForm, Settlement
 from winkeye.api.site import Site, ThisSite
 from winkeye.api.uploads import is_upload, work_on_upload
 from winkeye.readings.editing import Edit, edited
+from winkeye.readings.given_results import GivenResultJson, WorkedResultJson, worked_out
 from winkeye.readings.reading_json import SavedReadingJson, reading_from_json, reading_to_json
 from winkeye.recorder.photos import Upright, read_upload, upright_copy
 from winkeye.recorder.tables.evidence import pot_pixel
-from winkeye.rules.equipment import Mat, Point
+from winkeye.rules.equipment import TOURNAMENT_MAT, Mat, Point
 from winkeye.rules.errors import WinkeyeError
 from winkeye.rules.formats.position_json import GivenPositionJson
 from winkeye.rules.formats.shapes import About, Json, Of
@@ -53,8 +55,9 @@ async def score(
         async with site.position_turns:
             return JSONResponse(await run_in_threadpool(lambda: reading_to_json(reading_from_json(position))))
     _check_may_upload(site, refusal)
-    name, read = await work_on_upload(request, site, not refusal, read_upload, picture, marked_up)
-    reply = cast(ReadingJson, reading_to_json(read.reading, name))
+    job = partial(read_upload, with_upright=picture, with_marks=marked_up)
+    upload, read = await work_on_upload(request, site, not refusal, job)
+    reply = cast(ReadingJson, reading_to_json(read.reading, upload.name))
     if read.upright:
         reply["picture"] = _photo_to_json(read.upright)
         reply |= {"mat": asdict(read.mat) if read.mat else None, "px_per_mm": round(read.px_per_mm, 3)}
@@ -89,10 +92,17 @@ async def edit_reading(site: ThisSite, body: JsonBody) -> JSONResponse:
     """Move, pot or restack a reading's winks, and get the reading that results."""
     asked = validated(Editing, body)
     changes = [Edit(**dict(change)) for change in asked.changes]
+    mat = Mat(**dict(asked.mat)) if asked.mat else TOURNAMENT_MAT
     async with site.position_turns:
         return JSONResponse(
-            await run_in_threadpool(lambda: reading_to_json(edited(reading_from_json(asked.reading), changes)))
+            await run_in_threadpool(lambda: reading_to_json(edited(reading_from_json(asked.reading), changes, mat)))
         )
+
+
+@router.post("/result", openapi_extra=takes(GivenResultJson))
+async def work_out_result(body: JsonBody) -> WorkedResultJson:
+    """Check a typed score, or work one out from four counts of tiddlies or from the order of finishing."""
+    return worked_out(body)
 
 
 def _check_may_upload(site: Site, refusal: WinkeyeError | None) -> None:

@@ -1,5 +1,6 @@
 """Changing a table's game. Each route replies with the new state once it is on disk."""
 
+from functools import partial
 from typing import Annotated
 
 from fastapi import APIRouter, Path, Query, Request, Response
@@ -8,12 +9,14 @@ from fastapi.concurrency import run_in_threadpool
 from winkeye.api.access import SCORER_ONLY
 from winkeye.api.bodies import JsonBody, validated
 from winkeye.api.description import gives, takes
-from winkeye.api.etags import IfMatch, tagged_json
+from winkeye.api.intents import Meant, MeantJson
+from winkeye.api.replies import tagged_json
 from winkeye.api.requests import PhotoForm, Picks
 from winkeye.api.site import ThisSite, ThisTable
 from winkeye.api.uploads import work_on_upload
 from winkeye.readings.open_doubts import settling
 from winkeye.recorder.photos import read_upload
+from winkeye.recorder.tables.actions import entering, taking_back_answer
 from winkeye.recorder.tables.evidence import doubt_picture
 from winkeye.recorder.tables.filing import Filing, Use
 from winkeye.recorder.tables.headings import NewGameJson, new_heading
@@ -28,15 +31,15 @@ DoubtIndex = Annotated[int, Path(ge=0, description="Its place in the state's dou
 
 
 @router.post("/games", response_model=TableStateJson, openapi_extra=takes(NewGameJson))
-def start_game(request: Request, table: ThisTable, versions: IfMatch, body: JsonBody) -> Response:
+def start_game(request: Request, table: ThisTable, intent: MeantJson, body: JsonBody) -> Response:
     """Start a game. The last one is kept as it stands."""
-    return _state(request, table.begin(new_heading(body), versions))
+    return _state(request, table.begin(new_heading(body), intent))
 
 
 @router.post("/events", response_model=TableStateJson, openapi_extra=takes(EventJson))
-def add_event(request: Request, table: ThisTable, versions: IfMatch, body: JsonBody) -> Response:
+def add_event(request: Request, table: ThisTable, intent: MeantJson, body: JsonBody) -> Response:
     """Add one event, as in a record."""
-    return _state(request, table.edit(lambda _, now_s: [event_from_json(body, now_s)], versions))
+    return _state(request, table.edit(lambda game, now_s: entering(game, event_from_json(body, now_s)), intent))
 
 
 @router.post("/photos", response_model=TableStateJson, openapi_extra=takes(form=PhotoForm))
@@ -44,23 +47,32 @@ async def add_photo(
     request: Request,
     site: ThisSite,
     table: ThisTable,
-    versions: IfMatch,
+    intent: Meant,
     use: Annotated[Use, Query(alias="as")] = Use.CORRECTION,
     colour: Annotated[Colour | None, Query(description="Whose shot it was.")] = None,
     finishing_order: Annotated[tuple[Colour, ...], Query(description="For a final photo after a pot-out.")] = (),
 ) -> Response:
     """Take a photo as the table's position."""
-    table.check(versions)
-    _, read = await work_on_upload(request, site, True, read_upload, with_upright=True, with_marks=False)
-    filing = Filing(read.reading, use, colour, finishing_order)
-    return _state(request, await run_in_threadpool(table.edit, filing.events, versions, read.picture))
+    if not await run_in_threadpool(table.is_wanted, intent):
+        return _state(request, table.snapshot)
+    upload, read = await work_on_upload(
+        request, site, True, partial(read_upload, with_upright=True, with_marks=False), table.mat
+    )
+    filing = Filing(read.reading, use, colour, finishing_order, upload.mat)
+    return _state(request, await run_in_threadpool(table.edit, filing.events, intent, read.picture))
 
 
 @router.post("/doubts/{doubt}", response_model=TableStateJson, openapi_extra=takes(Picks))
-def settle_doubt(request: Request, table: ThisTable, doubt: DoubtIndex, versions: IfMatch, body: JsonBody) -> Response:
+def settle_doubt(request: Request, table: ThisTable, doubt: DoubtIndex, intent: MeantJson, body: JsonBody) -> Response:
     """Answer an open doubt."""
     picks = validated(Picks, body).picks
-    return _state(request, table.edit(lambda game, _: settling(game, doubt, picks), versions))
+    return _state(request, table.edit(lambda game, _: settling(game, doubt, picks), intent))
+
+
+@router.delete("/answers/{event}", response_model=TableStateJson)
+def take_back_answer(request: Request, table: ThisTable, event: int, intent: Meant) -> Response:
+    """Take back one of the state's `answers`, and those given after it."""
+    return _state(request, table.edit(lambda game, _: taking_back_answer(game, event), intent))
 
 
 @router.get("/doubts/{doubt}/picture", response_class=Response, responses=gives("image/jpeg"))

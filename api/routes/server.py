@@ -5,11 +5,14 @@ from typing import Annotated, Literal
 
 import segno
 from fastapi import APIRouter, Query, Request, Response
+from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import RedirectResponse
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from winkeye.api.access import Refusal, give_cookie, is_token
 from winkeye.api.description import gives
+from winkeye.api.replies import Prepared
+from winkeye.api.routes.reading import ThisAsker
 from winkeye.api.site import ThisSite
 from winkeye.recorder.tables.server_time import server_time_s
 from winkeye.recorder.tables.table_json import CameraJson, camera_to_json
@@ -29,6 +32,7 @@ class Health(BaseModel):
     version: str
     viewers: int
     tables: list[TableHealth]
+    notices: list[str] = Field(description="Damage that has been repaired, and why backups are failing.")
 
 
 class Session(BaseModel):
@@ -47,7 +51,11 @@ async def health(request: Request, site: ThisSite) -> Health:
     ]
     troubled = any(table.trouble or (table.camera and table.camera["trouble"]) for table in tables)
     return Health(
-        status="trouble" if troubled else "ok", version=request.app.version, viewers=site.viewers.taken, tables=tables
+        status="trouble" if troubled else "ok",
+        version=request.app.version,
+        viewers=site.viewers.taken,
+        tables=tables,
+        notices=await run_in_threadpool(site.hall.notices),
     )
 
 
@@ -63,11 +71,17 @@ async def session(site: ThisSite, refusal: Refusal) -> Session:
 
 
 @router.get("/api/qr.svg", response_class=Response, responses=gives("image/svg+xml"))
-def qr_code(site: ThisSite, path: Annotated[str, Query(pattern="^/[A-Za-z0-9/]{0,60}$")] = "/") -> Response:
+async def qr_code(
+    site: ThisSite, asker: ThisAsker, path: Annotated[str, Query(pattern="^/[A-Za-z0-9/]{0,60}$")] = "/"
+) -> Response:
     """A QR code of the spectators' link to one of the pages."""
-    svg = io.BytesIO()
-    segno.make_qr(site.settings.url + path).save(svg, kind="svg", light="white", omitsize=True)
-    return Response(svg.getvalue(), media_type="image/svg+xml")
+
+    def work() -> Prepared:
+        svg = io.BytesIO()
+        segno.make_qr(site.settings.url + path).save(svg, kind="svg", light="white", omitsize=True)
+        return Prepared.of(svg.getvalue(), "image/svg+xml")
+
+    return await asker.reply("links", work, path)
 
 
 @router.get("/scorer", include_in_schema=False)

@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator
 from fastapi import APIRouter, Depends, Request, Response
 
 from winkeye.api.description import NOT_MODIFIED, gives
-from winkeye.api.etags import tagged_json
+from winkeye.api.replies import tagged_json
 from winkeye.api.site import ThisSite, ThisTable
 from winkeye.recorder.tables.table_json import TableStateJson
 

@@ -9,12 +9,13 @@ from rich.table import Table
 
 from winkeye.console import out, print_json
 from winkeye.files import read_record
+from winkeye.readings.results import describe_game, result_of, with_true_score
 from winkeye.rules.equipment import Colour
 from winkeye.rules.errors import WinkeyeError
 from winkeye.rules.formats.state_json import history_to_json, state_to_json
 from winkeye.rules.play.game import Game, Step
 from winkeye.rules.play.game import replay as replay_record
-from winkeye.rules.words.narration import describe_state, describe_step
+from winkeye.rules.words.narration import describe_step
 from winkeye.rules.words.notation import score_text
 
 
@@ -31,7 +32,9 @@ def replay(
             print_json({"source": str(record), "error": error.to_json()})
         raise
     if json:
-        print_json(state_to_json(game.state) | ({"history": history_to_json(game)} if history else {}))
+        steps = zip(history_to_json(game), game.history(), strict=True) if history else ()
+        rows = [with_true_score(row, Game(game.heading, step)) for row, step in steps]
+        print_json(with_true_score(state_to_json(game.state), game) | ({"history": rows} if history else {}))
     else:
         print_game(game)
 
@@ -48,19 +51,20 @@ def print_game(game: Game) -> None:
         is_text = name in ("What happened", "Score")
         table.add_column(name, justify="left" if is_text else "right", no_wrap=name != "What happened")
     for step in game.history():
-        table.add_row(*_row(step))
+        table.add_row(*_row(game, step))
     if table.row_count:
         out.print(table)
-    out.print(describe_state(game.state), style="bold", soft_wrap=True)
+    out.print(describe_game(game), style="bold", soft_wrap=True)
 
 
-def _row(step: Step) -> list[str]:
+def _row(game: Game, step: Step) -> list[str]:
     state = step.state
+    score = result_of(Game(game.heading, step)) if state.is_over else state.score
     minutes, seconds = divmod(int(state.clock.elapsed_s), 60)
     return [
         str(step.shot.number) if step.shot else "",
         f"{minutes}:{seconds:02}" if step.before.round is None else f"round {step.before.round}",
         "\n".join([describe_step(step), *(f"! Event {flag.event}: {flag.message}" for flag in step.flags)]),
         *map(str, state.tiddlies.values()),
-        score_text(state.score) if state.score else "",
+        score_text(score) if score else "",
     ]

@@ -2,12 +2,12 @@
 
 import io
 from contextlib import closing
-from pathlib import Path
 from typing import Annotated
 from urllib.parse import quote
 
 import typer
 
+from winkeye.commands.options import DataOption, data_folder
 from winkeye.console import out
 from winkeye.rules.errors import WinkeyeError
 
@@ -26,13 +26,9 @@ def serve(
     ] = None,
     host: Annotated[str | None, typer.Option(help="The address to listen on.", show_default="127.0.0.1")] = None,
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = 8000,
-    data: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="Where games are kept.", show_default="your data folder")
-    ] = None,
+    data: DataOption = None,
 ) -> None:
     """Run live tables, their pages and the HTTP API."""
-    from platformdirs import user_data_path
-
     from winkeye.api import network, server
     from winkeye.api.app import create_app
     from winkeye.api.site import Settings
@@ -46,7 +42,7 @@ def serve(
         raise WinkeyeError("camera_in_use", f"{twice[0].label} is given twice. Give each table its own camera.")
     public = [network.checked_public_url(public_url)] if public_url else []
     host = host or (network.EVERY_ADDRESS[0] if lan else "127.0.0.1")
-    folder = data or user_data_path("winkeye", appauthor=False)
+    folder = data_folder(data)
     # The port and the cameras are tried first, so that a failed start changes nothing.
     with network.listen(host, port) as listener:
         for source in sources:
@@ -66,6 +62,8 @@ def serve(
                 _say(f"Also at {', '.join(others)}")
             if is_open and not network.lan_addresses():
                 _say("This computer is on no network, so phones can't reach it. Join one, then start winkeye again.")
+            for notice in hall.notices():
+                _say(notice)
             _say(f"Games are kept in {folder}. Ctrl-C stops the server.")
             server.run(create_app(hall, settings), listener)
 

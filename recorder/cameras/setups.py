@@ -1,12 +1,14 @@
 """Each table's camera, and where the mat is in its picture, kept across restarts."""
 
 import json
-from dataclasses import asdict, dataclass
+from contextlib import suppress
+from dataclasses import asdict, dataclass, replace
 
 from winkeye.calibration.file import calibration_from_json, calibration_to_json
 from winkeye.calibration.geometry import Calibration
 from winkeye.calibration.whole_mat.corners import corners_px
 from winkeye.recorder.cameras.addresses import Source, parse_source
+from winkeye.recorder.mat_size import mat_text, parse_mat
 from winkeye.recorder.storage.database import Database
 from winkeye.rules.equipment import TOURNAMENT_MAT, Mat, Point
 from winkeye.rules.errors import WinkeyeError
@@ -53,7 +55,9 @@ class Setups:
         self._run = database.run
 
     def add_tables(self, count: int) -> None:
-        for number in range(1, count + 1):
+        """At least as many as have games."""
+        [(used,)] = self._run("SELECT coalesce(max(table_number), 0) FROM games")
+        for number in range(1, max(count, used) + 1):
             self._run("INSERT OR IGNORE INTO tables (number) VALUES (?)", number)
 
     def sources(self) -> dict[int, Source | None]:
@@ -69,13 +73,20 @@ class Setups:
         )
 
     def load(self, table: int) -> Setup:
-        [row] = self._run("SELECT corners, calibration FROM tables WHERE number = ?", table)
-        corners, calibration = (json.loads(text) if text else None for text in row)
-        corners = corners and Corners(tuple(map(tuple, corners["pixels"])), tuple(corners["size_px"]))
-        try:
-            return Setup(corners, calibration and calibration_from_json(calibration))
-        except WinkeyeError:  # The follower finds the mat again.
-            return Setup(corners)
+        [row] = self._run("SELECT corners, calibration, mat FROM tables WHERE number = ?", table)
+        (corners, calibration, mat), setup = row, Setup()
+        # Without what can't be read, the follower finds the mat again.
+        with suppress(WinkeyeError, ValueError, TypeError, KeyError):
+            setup = Setup(mat=parse_mat(mat))
+            if corners and (given := json.loads(corners)):
+                setup = replace(setup, corners=Corners(tuple(map(tuple, given["pixels"])), tuple(given["size_px"])))
+            if calibration:
+                setup = replace(setup, calibration=calibration_from_json(json.loads(calibration)))
+        return setup
+
+    def set_mat(self, table: int, mat: Mat) -> None:
+        """The corners are where they were, but the scale is not."""
+        self._run("UPDATE tables SET mat = ?, calibration = NULL WHERE number = ?", mat_text(mat), table)
 
     def save(self, table: int, source: Source, setup: Setup) -> None:
         """Does nothing if the table has been given another camera meanwhile."""

@@ -1,15 +1,17 @@
 """A stored game, and the summary that lists and standings are made from."""
 
+import json
 from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Annotated
 
-from typing_extensions import TypedDict
+from pydantic import TypeAdapter
 
 from winkeye.readings.open_doubts import is_provisional
+from winkeye.readings.results import OutcomeJson, result_of
 from winkeye.rules.equipment import Colour
-from winkeye.rules.formats.position_json import ResultJson, result_to_json
+from winkeye.rules.formats.position_json import result_to_json
 from winkeye.rules.formats.shapes import About, Json
 from winkeye.rules.match import GameResult
 from winkeye.rules.play.clock import Mode
@@ -41,6 +43,9 @@ class Summary:
     shots: int
     result: Score | None
     provisional: bool
+    first: Colour | None
+    void: bool
+    over: bool
 
     @property
     def for_standings(self) -> GameResult | None:
@@ -49,7 +54,7 @@ class Summary:
         return result if result and all(map(result.team, Side)) else None
 
 
-class SummaryJson(TypedDict):
+class SummaryJson(OutcomeJson):
     id: int
     table: int
     created: str
@@ -58,12 +63,17 @@ class SummaryJson(TypedDict):
     players: dict[Colour, str]
     match: str | None
     shots: int
-    result: Annotated[ResultJson | None, About("Null until the game is over.")]
-    provisional: bool
+    first: Colour | None
+    void: bool
+    over: bool
+
+
+_CHECKED = TypeAdapter(SummaryJson)
 
 
 def summarise(stored: StoredGame) -> Summary:
     heading, state = stored.game.heading, stored.game.state
+    result = result_of(stored.game)
     return Summary(
         stored.id,
         stored.table,
@@ -73,8 +83,11 @@ def summarise(stored: StoredGame) -> Summary:
         heading.players,
         heading.match,
         shots=state.last_shot.number if state.last_shot else 0,
-        result=state.score if state.is_over else None,
-        provisional=state.is_over and is_provisional(stored.game),
+        result=result,
+        provisional=result is not None and is_provisional(stored.game),
+        first=state.first,
+        void=heading.void,
+        over=state.is_over,
     )
 
 
@@ -91,15 +104,20 @@ def summary_to_json(summary: Summary) -> SummaryJson:
         "shots": summary.shots,
         "result": result_to_json(result) if result else None,
         "provisional": summary.provisional,
+        "first": summary.first,
+        "void": summary.void,
+        "over": summary.over,
     }
 
 
-def summary_from_json(data: Json) -> Summary:
-    """For what `summary_to_json` wrote, so nothing is checked."""
-    result = data["result"]
-    read: Json = {
-        "mode": Mode(data["mode"]),
-        "players": {Colour(colour): name for colour, name in data["players"].items()},
-        "result": result and Score(Fraction(result["blue_red"]), Fraction(result["green_yellow"]), result["pot_out"]),
-    }
-    return Summary(**data | read)
+def read_summary(text: str, of_any_version: bool = False) -> Summary | None:
+    """None if it is damaged, or if an older winkeye wrote it, whose idea of a result was wider."""
+    try:
+        defaults = {"first": None, "void": False, "over": False} if of_any_version else {}
+        data = _CHECKED.validate_python(defaults | json.loads(text))
+        told = data["result"]
+        result = Score(Fraction(told["blue_red"]), Fraction(told["green_yellow"]), told["pot_out"]) if told else None
+    except (ValueError, TypeError, ZeroDivisionError):
+        return None
+    fields: Json = {**data, "result": result}
+    return Summary(**fields) if result is None or result.could_end_a_game else None

@@ -13,7 +13,7 @@ from winkeye.recorder.cameras.camera_reports import CameraState, Link, Reply, Re
 from winkeye.recorder.cameras.setups import Corners, Setup, Setups
 from winkeye.recorder.processes import PIPE_BROKEN, Child
 from winkeye.recorder.tables.table import Table
-from winkeye.rules.equipment import Point
+from winkeye.rules.equipment import Mat, Point
 from winkeye.rules.errors import WinkeyeError
 
 # Long enough to find the mat and read all of a 4K frame on a busy laptop.
@@ -58,8 +58,14 @@ class Camera:
             clockwise = checked_corners(pixels, mode.size_px)
             corners = Corners(tuple((column, row) for column, row in clockwise.tolist()), mode.size_px)
         with self._changed:
-            self._setups.save(self._table.number, self.source, Setup(corners))
-            self.setup, self._setup_is_new = Setup(corners), True
+            setup = Setup(corners, mat=self.setup.mat)
+            self._setups.save(self._table.number, self.source, setup)
+            self.setup, self._setup_is_new = setup, True
+
+    def set_mat(self, mat: Mat) -> None:
+        with self._changed:
+            self._setups.set_mat(self._table.number, mat)
+            self.setup, self._setup_is_new = Setup(self.setup.corners, mat=mat), True
 
     def end_if_hung(self) -> None:
         with self._changed:

@@ -6,8 +6,10 @@ from enum import StrEnum
 from winkeye.readings.matching import matched_from_either_end
 from winkeye.readings.open_doubts import with_doubts
 from winkeye.readings.reading import Reading
+from winkeye.recorder.mat_size import with_mat
 from winkeye.recorder.storage.log import local_time
-from winkeye.rules.equipment import Colour
+from winkeye.recorder.tables.actions import entering
+from winkeye.rules.equipment import TOURNAMENT_MAT, Colour, Mat
 from winkeye.rules.play.events import Correction, End, Event, Shot
 from winkeye.rules.play.game import Game
 from winkeye.rules.position import Position
@@ -25,10 +27,11 @@ class Filing:
     use: Use
     colour: Colour | None = None
     finishing_order: tuple[Colour, ...] = ()
+    mat: Mat = TOURNAMENT_MAT
 
     def events(self, game: Game, now_s: float) -> list[Event]:
         reading = matched_from_either_end(self.reading, game.state.position)
-        return [with_doubts(self._event(reading.position, now_s), reading)]
+        return entering(game, with_mat(with_doubts(self._event(reading.position, now_s), reading), self.mat))
 
     def _event(self, position: Position, now_s: float) -> Event:
         extras = {"via": "photo", "photo_at": local_time()}

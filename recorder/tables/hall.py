@@ -1,7 +1,8 @@
 """Every table that a server runs, with its camera."""
 
 import threading
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 import psutil
@@ -10,17 +11,25 @@ from winkeye.recorder.cameras.addresses import Source, SourceKind
 from winkeye.recorder.cameras.capture import CaptureMode, probe, usb_cameras
 from winkeye.recorder.cameras.seam import FOLLOWER
 from winkeye.recorder.cameras.setups import Setups
+from winkeye.recorder.storage.backups import back_up_if_due
 from winkeye.recorder.storage.database import Database
-from winkeye.recorder.storage.games import StoredGame
+from winkeye.recorder.storage.games import StoredGame, Summary
 from winkeye.recorder.storage.log import Log
+from winkeye.recorder.storage.repairs import repair
 from winkeye.recorder.tables.camera import Camera
+from winkeye.recorder.tables.intents import UNCONDITIONAL, Intent
 from winkeye.recorder.tables.table import Snapshot, Table, TableEdit
-from winkeye.recorder.workers import Workers
+from winkeye.recorder.workers import SCORERS_PRIORITY, Workers
+from winkeye.rules.equipment import Mat
 from winkeye.rules.errors import WinkeyeError
 
 # Versions change with a camera's status, which isn't stored, so each run of the server has a block of its own.
 VERSIONS_PER_RUN = 10**9
 ROUNDS_EVERY_S = 0.2
+# The most that a crash gives back to a clock, and that a plain copy of the database's file is behind.
+KEEP_SAFE_EVERY_S = 2.0
+# How often it is asked whether a backup is due.
+BACK_UP_EVERY_S = 20.0
 MOST_PHOTO_WORKERS = 3
 LONGEST_PHOTO_S = 120.0
 LONGEST_PROBE_S = 45.0
@@ -35,11 +44,13 @@ class Hall:
         self.database = Database(folder)
         self.log = Log(self.database)
         self.on_change: Callable[[Snapshot], object] | None = None
-        self.photo_workers = Workers(
-            max(1, min(MOST_PHOTO_WORKERS, (psutil.cpu_count() or 1) // 2)),
-            LONGEST_PHOTO_S,
-            WinkeyeError("reading_failed", "Reading that photo failed or took too long. Take another, and send that."),
+        size = max(1, min(MOST_PHOTO_WORKERS, (psutil.cpu_count() or 1) // 2))
+        failure = WinkeyeError(
+            "reading_failed", "Reading that photo failed or took too long. Take another, and send that."
         )
+        self.photo_workers = Workers(size, LONGEST_PHOTO_S, failure)
+        # The scorer's own, so that a table never waits for a spectator's slow photo.
+        self.scorers_workers = Workers(size, LONGEST_PHOTO_S, failure, SCORERS_PRIORITY)
         self._prober = Workers(
             1, LONGEST_PROBE_S, WinkeyeError("no_camera", "A camera's driver isn't answering. Plug it in again.")
         )
@@ -55,12 +66,27 @@ class Hall:
                     self._setups.choose(number, cameras[number - 1])
                 elif source in cameras:
                     self._setups.choose(number, None)
+            for game_id in self.log.in_need_of_repair():
+                repair(self.log, game_id)
         sources = self._setups.sources()
         version = (run - 1) * VERSIONS_PER_RUN
-        self.tables = {number: Table(number, self.database, version, self._publish) for number in sources}
+        self.tables = {
+            number: Table(number, self.log, self._setups.load(number).mat, version, self._publish) for number in sources
+        }
         self.cameras = {number: self._start(number, source) for number, source in sources.items() if source}
-        self._rounds = threading.Thread(target=self._do_rounds, name="rounds", daemon=True)
-        self._rounds.start()
+        self._backup_trouble: str | None = None
+        self._keep_safe()
+        chores = {self._do_rounds: ROUNDS_EVERY_S, self._keep_safe: KEEP_SAFE_EVERY_S, self._back_up: BACK_UP_EVERY_S}
+        self._chores = [threading.Thread(target=self._repeat, args=each, daemon=True) for each in chores.items()]
+        for chore in self._chores:
+            chore.start()
+
+    def notices(self) -> list[str]:
+        """Damage that has been found, and why backups are failing."""
+        games: dict[int, str] = {}
+        with suppress(WinkeyeError):
+            games = self.log.damage()
+        return [*filter(None, (self.database.notice, *games.values(), self._backup_trouble))]
 
     def table(self, name: str) -> Table:
         for number, table in self.tables.items():
@@ -71,11 +97,21 @@ class Hall:
         )
 
     def game(self, game_id: int) -> StoredGame:
-        present = self._table_of(game_id).stored
-        return present if present.id == game_id else self.log.load(game_id)
+        return self._table_of(game_id).game(game_id)
 
-    def edit_game(self, game_id: int, edit: TableEdit, revisions: Collection[int] | None = None) -> StoredGame:
-        return self._table_of(game_id).edit_game(game_id, edit, revisions)
+    def summaries(self, match: str | None = None, limit: int = -1, offset: int = 0) -> list[Summary]:
+        """Newest first. One that is damaged is worked out again."""
+        try:
+            return self.log.summaries(match, limit, offset)
+        except WinkeyeError as error:
+            if error.code != "damaged_game":
+                raise
+        for game_id in self.log.in_need_of_repair():
+            self._table_of(game_id).repair(game_id)
+        return self.log.summaries(match, limit, offset)
+
+    def edit_game(self, game_id: int, edit: TableEdit, intent: Intent = UNCONDITIONAL) -> StoredGame:
+        return self._table_of(game_id).edit_game(game_id, edit, intent)
 
     def camera(self, table: Table) -> Camera:
         if camera := self.cameras.get(table.number):
@@ -111,13 +147,22 @@ class Hall:
                 table.set_camera(None)
             self.cameras = cameras | ({table.number: self._start(table.number, source)} if source else {})
 
+    def set_mat(self, table: Table, mat: Mat) -> None:
+        with self._choosing:
+            if camera := self.cameras.get(table.number):
+                camera.set_mat(mat)
+            else:
+                self._setups.set_mat(table.number, mat)
+            table.set_mat(mat)
+
     def close(self) -> None:
         if self._closed.is_set():
             return
         self._closed.set()
-        self._rounds.join()
-        self.photo_workers.close()
-        self._prober.close()
+        for chore in self._chores:
+            chore.join()
+        for workers in (self.photo_workers, self.scorers_workers, self._prober):
+            workers.close()
         for camera in self.cameras.values():
             camera.close()
         for table in self.tables.values():
@@ -134,9 +179,28 @@ class Hall:
         if on_change := self.on_change:
             on_change(snapshot)
 
+    def _repeat(self, chore: Callable[[], None], every_s: float) -> None:
+        while not self._closed.wait(every_s):
+            chore()
+
     def _do_rounds(self) -> None:
-        while not self._closed.wait(ROUNDS_EVERY_S):
-            for table in self.tables.values():
-                table.call_time()
-            for camera in self.cameras.values():
-                camera.end_if_hung()
+        for table in self.tables.values():
+            table.call_time()
+        for camera in self.cameras.values():
+            camera.end_if_hung()
+
+    def _keep_safe(self) -> None:
+        """On a full disk it is the next write that says so."""
+        times_s = {game: time_s for table in self.tables.values() for game, time_s in table.running_time().items()}
+        with suppress(WinkeyeError):
+            if times_s:
+                self.log.note_times(times_s)
+            self.database.checkpoint()
+
+    def _back_up(self) -> None:
+        try:
+            if self.log.count():
+                back_up_if_due(self.database.folder)
+            self._backup_trouble = None
+        except WinkeyeError as error:
+            self._backup_trouble = error.message

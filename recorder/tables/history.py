@@ -1,36 +1,48 @@
 """A stored game's history as the pages show it."""
 
-import json
-from functools import lru_cache
+from dataclasses import asdict
 from typing import Annotated
 
 from typing_extensions import TypedDict
 
-from winkeye.readings.open_doubts import is_provisional
+from winkeye.readings.results import OutcomeJson, known_score, outcome_to_json, with_true_score
+from winkeye.recorder.mat_size import mat_of
 from winkeye.recorder.storage.games import StoredGame, SummaryJson, summarise, summary_to_json
 from winkeye.recorder.storage.log import Log
-from winkeye.rules.formats.shapes import About
+from winkeye.rules.equipment import TOURNAMENT_MAT, Mat
+from winkeye.rules.formats.shapes import About, Json, Of
 from winkeye.rules.formats.state_json import HistoryRowJson, history_to_json
 from winkeye.rules.play.game import Game
 
 
-class StepJson(HistoryRowJson):
+class StepJson(OutcomeJson, HistoryRowJson):
     has_picture: bool
-    provisional: Annotated[bool, About("The position after this event was left in doubt.")]
+    has_score: Annotated[bool, About("False where there is no score worth showing.")]
 
 
 class HistoryJson(TypedDict):
     game: SummaryJson
+    mat: Annotated[Json, Of(Mat)]
+    damage: Annotated[str | None, About("What was lost, if the game has been repaired.")]
     steps: list[StepJson]
 
 
-# After an undo, every viewer of a table asks for the same history at once.
-@lru_cache(maxsize=16)
-def history_json(log: Log, stored: StoredGame, positions: bool) -> bytes:
-    game, pictured = stored.game, log.pictured_areas(stored.id)
-    steps: list[StepJson] = [
-        {**row, "has_picture": step.index in pictured, "provisional": is_provisional(Game(game.heading, step))}
-        for step, row in zip(game.history(), history_to_json(game, positions), strict=True)
-    ]
-    history: HistoryJson = {"game": summary_to_json(summarise(stored)), "steps": steps}
-    return json.dumps(history, separators=(",", ":")).encode()
+def history_of(log: Log, stored: StoredGame, positions: bool) -> HistoryJson:
+    game, pictured = stored.game, log.pictured_events(stored.id)
+    steps: list[StepJson] = []
+    for step, row in zip(game.history(), history_to_json(game, positions), strict=True):
+        then = Game(game.heading, step)
+        steps.append(
+            {
+                **with_true_score(row, then),
+                **outcome_to_json(then),
+                "has_picture": step.index in pictured,
+                "has_score": known_score(then) is not None,
+            }
+        )
+    return {
+        "game": summary_to_json(summarise(stored)),
+        "mat": asdict(mat_of(game) or TOURNAMENT_MAT),
+        "damage": log.damage().get(stored.id),
+        "steps": steps,
+    }

@@ -2,7 +2,7 @@
 
 import json
 import threading
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from itertools import islice
@@ -10,22 +10,27 @@ from itertools import islice
 from winkeye.recorder.cameras.camera_reports import Basis, CameraState, Report
 from winkeye.recorder.cameras.capture import CaptureMode
 from winkeye.recorder.cameras.seam import NextGame, Seen
-from winkeye.recorder.storage.database import Database
+from winkeye.recorder.mat_size import with_mat
 from winkeye.recorder.storage.games import StoredGame
 from winkeye.recorder.storage.log import Log
 from winkeye.recorder.storage.pictures import Picture
+from winkeye.recorder.storage.repairs import repair
+from winkeye.recorder.tables.intents import UNCONDITIONAL, Intent
 from winkeye.recorder.tables.server_time import server_time_s
 from winkeye.recorder.tables.table_json import Showing, camera_to_json, table_to_json
+from winkeye.recorder.tables.timekeeping import CLOCKWORK, pausing, seconds_ahead, timed
+from winkeye.rules.equipment import Mat
 from winkeye.rules.errors import WinkeyeError
-from winkeye.rules.play.events import Event, Pause, Resume, Revision, Tick
+from winkeye.rules.formats.fields import LARGEST_NUMBER
+from winkeye.rules.play.events import Event, Revision, Tick
 from winkeye.rules.play.game import Game
 from winkeye.rules.play.record import Record
 
 # A player who leans on the mat can't put off the time limit for ever.
 LONGEST_HOLD_S = 60.0
 
-TableEdit = Callable[[Game, float], Sequence[Event] | Record]
-"""Given a game and its present time, the events to add or its new heading."""
+TableEdit = Callable[[Game, float], Sequence[Event | Record]]
+"""Given a game and its present time, the events to add and any new heading, in order."""
 
 
 @dataclass(frozen=True)
@@ -38,52 +43,77 @@ class Snapshot:
 
 
 class Table:
-    def __init__(self, number: int, database: Database, version: int, publish: Callable[[Snapshot], None]) -> None:
-        self.number = number
+    def __init__(self, number: int, log: Log, mat: Mat, version: int, publish: Callable[[Snapshot], None]) -> None:
+        self.number, self.mat = number, mat
         self.camera: CameraState | None = None
-        self.trouble: str | None = None
-        self._database, self._log, self._publish = database, Log(database), publish
+        self._log, self._publish = log, publish
         self._lock = threading.RLock()
         self._version = version
-        with database.transaction():
+        with log.transaction():
             self.stored = self._resumed()
+        self.trouble = log.damage().get(self.stored.id)
         # The server's time when the game's was 0.
-        self._zero_s = server_time_s() - self.stored.game.time_s
+        self._zero_s = server_time_s() - self.stored.game.state.clock.now_s
         self._show(game_changed=True)
 
     @property
     def camera_mode(self) -> CaptureMode | None:
         return camera.mode if (camera := self.camera) else None
 
-    def check(self, versions: Collection[int] | None) -> None:
-        """A version is stale once the game has changed, but not when only the camera's status has."""
-        if versions is not None and not any(self._game_version <= each <= self._version for each in versions):
-            raise _stale()
+    def is_wanted(self, intent: Intent) -> bool:
+        """False for a write that is saved already. Raises for one that was meant for a game that has moved on.
 
-    def begin(self, heading: Record, versions: Collection[int] | None = None) -> Snapshot:
+        A version is stale once the game has changed, but not when only the camera's status has.
+        """
         with self._lock:
-            self.check(versions)
-            with self._saving():
+            if self._has_saved(intent):
+                return False
+            intent.check(self.stored.id, self._game_version, self._version)
+            return True
+
+    def begin(self, heading: Record, intent: Intent = UNCONDITIONAL) -> Snapshot:
+        with self._lock:
+            if not self.is_wanted(intent):
+                return self.snapshot
+            with self._saving(intent):
                 stored = self._log.begin(self.number, heading, listed=True)
             return self._adopt(stored)
 
-    def edit(
-        self, edit: TableEdit, versions: Collection[int] | None = None, picture: Picture | None = None
-    ) -> Snapshot:
+    def edit(self, edit: TableEdit, intent: Intent = UNCONDITIONAL, picture: Picture | None = None) -> Snapshot:
         """Returns once the change is on disk."""
         with self._lock:
-            self.check(versions)
-            return self._adopt(self._edited(self.stored, edit, self._now_s(), picture))
+            if not self.is_wanted(intent):
+                return self.snapshot
+            return self._adopt(self._edited(self.stored, edit, intent, picture))
 
-    def edit_game(self, game_id: int, edit: TableEdit, revisions: Collection[int] | None = None) -> StoredGame:
+    def edit_game(self, game_id: int, edit: TableEdit, intent: Intent = UNCONDITIONAL) -> StoredGame:
         """For any game of this table's. A past game's time stands still."""
         with self._lock:
-            is_present = game_id == self.stored.id
-            stored = self.stored if is_present else self._log.load(game_id)
-            if revisions is not None and stored.revision not in revisions:
-                raise _stale()
-            stored = self._edited(stored, edit, self._now_s() if is_present else stored.game.time_s)
-            if is_present:
+            stored = self.game(game_id)
+            if self._has_saved(intent):
+                return stored
+            intent.check(stored.id, stored.revision, stored.revision)
+            stored = self._edited(stored, edit, intent)
+            if game_id == self.stored.id:
+                self._adopt(stored)
+            return stored
+
+    def game(self, game_id: int) -> StoredGame:
+        """Any game of this table's. Only a damaged one waits for the table's lock."""
+        if (present := self.stored).id == game_id:
+            return present
+        try:
+            return self._log.load(game_id)
+        except WinkeyeError as error:
+            if error.code != "damaged_game":
+                raise
+        return self.repair(game_id)
+
+    def repair(self, game_id: int) -> StoredGame:
+        with self._lock:
+            with self._saving():
+                stored = repair(self._log, game_id)
+            if game_id == self.stored.id and stored.revision != self.stored.revision:
                 self._adopt(stored)
             return stored
 
@@ -97,8 +127,8 @@ class Table:
                 with self._saving():
                     for change in report.changes:
                         if isinstance(change, Seen):
-                            event = _stamped(change.event, now_s, report.now_s)
-                            stored = self._log.append(stored, event, change.picture)
+                            event = with_mat(_stamped(change.event, now_s, report.now_s), self.mat)
+                            stored = self._appended(stored, event, now_s, change.picture)
                         elif stored.game.state.last_shot or stored.game.state.is_over:
                             heading = _next_heading(stored.game)
                             stored, now_s = self._log.begin(self.number, heading, listed=False), 0.0
@@ -108,6 +138,17 @@ class Table:
                 return False
             self._adopt(stored)
             return True
+
+    def set_mat(self, mat: Mat) -> None:
+        with self._lock:
+            self.mat = mat
+            self._show()
+
+    def running_time(self) -> dict[int, float]:
+        """By the game's id, how long it has gone on, if its clock is counting down."""
+        with self._lock:
+            game = self.stored.game
+            return {} if game.state.time_up_s is None else {self.stored.id: self._now_s() - seconds_ahead(game)}
 
     def basis_and_game(self) -> tuple[Basis, Game]:
         stored = self.stored
@@ -130,30 +171,44 @@ class Table:
     def close(self) -> None:
         """If the pause can't be saved now, the next start adds it."""
         with suppress(WinkeyeError):
-            self.edit(_pausing)
+            self.edit(pausing)
 
     def _resumed(self) -> StoredGame:
-        if (game_id := self._log.newest_game(self.number)) is not None:
-            try:
-                stored = self._log.load(game_id)
-            except WinkeyeError as error:
-                self.trouble = f"Game {game_id} is still stored but can't be read, so a new one is ready. {error}"
-            else:
-                for event in _pausing(stored.game, stored.game.time_s):
-                    stored = self._log.append(stored, event)
-                return stored
-        return self._log.begin(self.number, Record(), listed=False)
+        if (game_id := self._log.newest_game(self.number)) is None:
+            return self._log.begin(self.number, Record(), listed=False)
+        stored, lost = self._log.what_is_left(game_id)
+        if self._log.is_new_damage(game_id, lost):
+            stored = repair(self._log, game_id)
+        now_s = _game_time_s(stored.game, self._log.noted_time_s(game_id) + seconds_ahead(stored.game))
+        for event in pausing(stored.game, now_s):
+            stored = self._appended(stored, event, now_s)
+        return stored
 
-    def _edited(self, stored: StoredGame, edit: TableEdit, now_s: float, picture: Picture | None = None) -> StoredGame:
-        change = edit(stored.game, now_s)
-        if not change:
+    def _has_saved(self, intent: Intent) -> bool:
+        return intent.key is not None and intent.is_repeat_of(self._log.request_with(intent.key))
+
+    def _edited(
+        self, stored: StoredGame, edit: TableEdit, intent: Intent, picture: Picture | None = None
+    ) -> StoredGame:
+        is_present = stored.id == self.stored.id
+        now_s = self._now_s() if is_present else stored.game.state.clock.now_s
+        changes = edit(stored.game, now_s)
+        if not changes and intent.key is None:
             return stored
-        with self._saving():
-            if isinstance(change, Record):
-                return self._log.rename(stored, change)
-            for event in change:
-                stored = self._log.append(stored, replace(event, time_s=max(event.time_s, stored.game.time_s)), picture)
+        with self._saving(intent):
+            for change in changes:
+                if isinstance(change, Record):
+                    stored = self._log.rename(stored, change)
+                else:
+                    stored = self._appended(
+                        stored, with_mat(change, self.mat) if is_present else change, now_s, picture
+                    )
             return stored
+
+    def _appended(self, stored: StoredGame, event: Event, now_s: float, picture: Picture | None = None) -> StoredGame:
+        for each in timed(stored.game, event, now_s):
+            stored = self._log.append(stored, each, picture)
+        return stored
 
     def _still_holds(self, report: Report) -> bool:
         """Stopping or starting the clock moves no wink, but it does renumber the events that come after it."""
@@ -163,12 +218,14 @@ class Table:
         since = [step.recorded for step in islice(game.steps_back(), game.event_count - known)]
         events = [change.event for change in report.changes if not isinstance(change, NextGame)]
         names_a_new_event = any(isinstance(event, Revision) and event.event >= known for event in events)
-        return not since or (all(isinstance(event, Pause | Resume | Tick) for event in since) and not names_a_new_event)
+        return not since or (all(isinstance(event, CLOCKWORK) for event in since) and not names_a_new_event)
 
     @contextmanager
-    def _saving(self) -> Iterator[None]:
+    def _saving(self, intent: Intent = UNCONDITIONAL) -> Iterator[None]:
         try:
-            with self._database.transaction():
+            with self._log.transaction():
+                if intent.key is not None:
+                    self._log.note_write(intent.key, intent.request)
                 yield
         except WinkeyeError as error:
             if error.code == "storage_failed":
@@ -176,13 +233,14 @@ class Table:
             raise
 
     def _now_s(self) -> float:
-        return max(self.stored.game.time_s, round(server_time_s() - self._zero_s, 3))
+        return _game_time_s(self.stored.game, server_time_s() - self._zero_s)
 
     def _adopt(self, stored: StoredGame) -> Snapshot:
         if stored is not self.stored:
-            # A new game starts from 0, and an event that came with a later time takes the game on to it.
-            zero_s = server_time_s() - stored.game.time_s
-            self._zero_s = min(self._zero_s, zero_s) if stored.id == self.stored.id else zero_s
+            # A new game starts from 0. An event that came with a later time takes the game on, until it is undone.
+            latest_s = server_time_s() - stored.game.state.clock.now_s
+            zero_s = self._zero_s + seconds_ahead(self.stored.game) - seconds_ahead(stored.game)
+            self._zero_s = min(zero_s, latest_s) if stored.id == self.stored.id else latest_s
             self.stored, self.trouble = stored, None
             self._show(game_changed=True)
         return self.snapshot
@@ -196,23 +254,20 @@ class Table:
         self._version += 1
         if game_changed:
             self._game_version = self._version
-        state = table_to_json(Showing(self.stored, self._version, self._zero_s, self.camera, self.trouble))
+        state = table_to_json(Showing(self.stored, self._version, self._zero_s, self.camera, self.trouble, self.mat))
         self.snapshot = Snapshot(self.number, self._version, json.dumps(state, separators=(",", ":")).encode())
         self._publish(self.snapshot)
 
 
-def _stale() -> WinkeyeError:
-    return WinkeyeError("stale", "The game has changed since you last saw it. Look at it again, then repeat your edit.")
+def _game_time_s(game: Game, time_s: float) -> float:
+    """No earlier than the game's clock, and no later than a record can hold."""
+    return min(max(game.state.clock.now_s, round(time_s, 3)), LARGEST_NUMBER)
 
 
 def _next_heading(game: Game) -> Record:
     """Shots that came to no result were a warm-up or a squidge-off, so the players have yet to play their game."""
     heading = game.heading
     return Record(heading.mode, match=heading.match) if game.state.is_over else replace(heading, first=None)
-
-
-def _pausing(game: Game, now_s: float) -> list[Event]:
-    return [Pause(time_s=now_s, extras={"reason": "restart"})] if game.state.time_up_s is not None else []
 
 
 def _stamped(event: Event, now_s: float, frames_now_s: float) -> Event:

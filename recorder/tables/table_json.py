@@ -5,17 +5,18 @@ from typing import Annotated, Literal
 
 from typing_extensions import TypedDict
 
-from winkeye.readings.open_doubts import is_provisional, position_step, present_reading
+from winkeye.readings.open_doubts import position_step, present_reading
 from winkeye.readings.reading_json import UncertaintyJson, uncertainty_to_json
+from winkeye.readings.results import OutcomeJson, describe_game, known_score, outcome_to_json, with_true_score
 from winkeye.recorder.cameras.camera_reports import CameraState, Link
 from winkeye.recorder.cameras.capture import CaptureMode
+from winkeye.recorder.mat_size import mat_of
 from winkeye.recorder.storage.games import StoredGame
-from winkeye.rules.equipment import Colour
+from winkeye.recorder.tables.actions import ActionJson, action_to_json, answers_given, last_action, last_step
+from winkeye.rules.equipment import Colour, Mat
 from winkeye.rules.formats.shapes import About, Json, Of
 from winkeye.rules.formats.state_json import GameClockJson, PlayJson, state_to_json
-from winkeye.rules.play.events import Pause, Resume, Tick
 from winkeye.rules.play.game import Game
-from winkeye.rules.words.narration import describe_state, describe_step
 
 _WORDS = {
     Link.STARTING: "The camera is starting.",
@@ -38,12 +39,6 @@ class ViewJson(TypedDict):
     has_score: Annotated[bool, About("False where there is no score worth showing.")]
 
 
-class LastEventJson(TypedDict):
-    event: int
-    type: str
-    text: str
-
-
 class CameraJson(TypedDict):
     label: str
     state: Link
@@ -53,7 +48,7 @@ class CameraJson(TypedDict):
     trouble: str | None
 
 
-class TableStateJson(UncertaintyJson, PlayJson):
+class TableStateJson(OutcomeJson, UncertaintyJson, PlayJson):
     table: int
     version: Annotated[int, About("Rises with every change, across restarts too.")]
     game_id: int
@@ -61,9 +56,12 @@ class TableStateJson(UncertaintyJson, PlayJson):
     players: dict[Colour, str]
     match: str | None
     clock: ClockJson
-    last_event: Annotated[LastEventJson | None, About("What an undo button would take back.")]
+    void: bool
+    last_event: Annotated[ActionJson | None, About("What an undo button would take back.")]
+    last_step: Annotated[ActionJson | None, About("The newest event that stands, other than the clock's.")]
+    answers: Annotated[list[ActionJson], About("The answers that can still be taken back, oldest first.")]
+    mat: Annotated[Json, Of(Mat)]
     whole_mat: bool
-    provisional: bool
     text: str
     view: ViewJson
     camera: CameraJson | None
@@ -78,11 +76,13 @@ class Showing:
     """The server's time when the game's was 0."""
     camera: CameraState | None
     trouble: str | None
+    mat: Mat
 
 
 def table_to_json(showing: Showing) -> TableStateJson:
     game = showing.stored.game
-    state, reading = state_to_json(game.state), present_reading(game)
+    state, reading = with_true_score(state_to_json(game.state), game), present_reading(game)
+    action, step = last_action(game), last_step(game)
     return {
         "table": showing.stored.table,
         "version": showing.version,
@@ -94,9 +94,13 @@ def table_to_json(showing: Showing) -> TableStateJson:
         "clock": {**state["clock"], "at_server_time_s": round(showing.zero_s + game.state.clock.now_s, 3)},
         **uncertainty_to_json(reading),
         "whole_mat": reading.whole_mat,
-        "provisional": is_provisional(game),
-        "text": describe_state(game.state),
-        "last_event": _last_event(game),
+        **outcome_to_json(game),
+        "void": game.heading.void,
+        "text": describe_game(game),
+        "last_event": action_to_json(game, action) if action else None,
+        "last_step": action_to_json(game, step) if step else None,
+        "answers": [action_to_json(game, answer) for answer in answers_given(game)],
+        "mat": asdict(showing.mat if showing.camera else mat_of(game) or showing.mat),
         "view": _view(game, showing.camera),
         "camera": camera_to_json(showing.camera),
         "trouble": showing.trouble,
@@ -120,14 +124,6 @@ def _sees_mat(camera: CameraState | None) -> bool:
     return bool(camera and camera.status and camera.status.sees_mat)
 
 
-def _last_event(game: Game) -> LastEventJson | None:
-    """What an undo button would take back."""
-    for step in game.steps_back():
-        if step.stands and not isinstance(step.event, Tick | Pause | Resume):
-            return {"event": step.index, "type": step.event.type, "text": describe_step(step)}
-    return None
-
-
 def _view(game: Game, camera: CameraState | None) -> ViewJson:
     step = position_step(game)
     extras = step.event.extras if step else {}
@@ -141,4 +137,5 @@ def _view(game: Game, camera: CameraState | None) -> ViewJson:
         kind = "not_seen"
     else:
         kind = "photo" if photo_at else "last_seen" if extras.get("via") == "camera" else "entered"
-    return {"kind": kind, "photo_at": photo_at, "has_score": kind != "not_seen" and game.state.score is not None}
+    has_score = known_score(game) is not None or (kind == "live" and step is None)
+    return {"kind": kind, "photo_at": photo_at, "has_score": has_score}

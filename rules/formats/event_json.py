@@ -138,7 +138,7 @@ def _whole_number_from(least: int, most: int) -> Callable[[Field], int]:
     return read
 
 
-def _read_places(field: Field) -> Places:
+def read_places(field: Field) -> Places:
     """Each place is a colour, or a list of the colours that share it."""
     places = [
         [read_colour(member) for member in (item.items() if isinstance(item.value, list) else [item])]
@@ -157,7 +157,7 @@ def _read_points(field: Field) -> Fraction:
     return points
 
 
-def _read_score(field: Field) -> Score:
+def read_score(field: Field) -> Score:
     if isinstance(field.value, dict):
         blue_red, green_yellow = (_read_points(field[side]) for side in Side)
         starred = "*" in (field["text"].optional(Field.text) or "")
@@ -186,11 +186,12 @@ class EventJson(TypedDict, total=False):
     shots: Annotated[int | None, _whole_number_from(1, WINKS_PER_COLOUR)]
     round: Annotated[int | None, _whole_number_from(0, LAST_ROUND)]
     free_turns: Annotated[int | None, _whole_number_from(0, 2 * WINKS_PER_COLOUR)]
+    timed: Annotated[bool | None, Field.boolean]
     over: Annotated[str | None, read_wink_id]
     under: Annotated[str | None, read_wink_id]
     squopped: Annotated[bool | None, Field.boolean]
-    finishing_order: Annotated[list[Colour | list[Colour]] | None, _read_places]
-    score: Annotated[str | Json | None, _read_score]
+    finishing_order: Annotated[list[Colour | list[Colour]] | None, read_places]
+    score: Annotated[str | Json | None, read_score]
     event: Annotated[int | None, Field.whole_number]
     decision: Annotated[Decision | None, lambda field: field.choice(Decision)]
     doubts: Annotated[list[Json] | None, About("As in a reading."), lambda field: read_doubts(field, OPENING_POSITION)]

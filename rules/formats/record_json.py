@@ -10,10 +10,10 @@ from winkeye.rules.formats.event_json import EventJson, event_to_json, read_colo
 from winkeye.rules.formats.fields import Field
 from winkeye.rules.formats.shapes import Json
 from winkeye.rules.play.clock import Mode
-from winkeye.rules.play.events import Event
+from winkeye.rules.play.events import Event, SetTurn
 from winkeye.rules.play.record import Record
 
-FORMAT = 1
+FIRST_FORMAT, FORMAT = 1, 2
 
 
 class RecordJson(TypedDict):
@@ -24,19 +24,26 @@ class RecordJson(TypedDict):
     first: Colour | None
     players: NotRequired[dict[Colour, str]]
     match: NotRequired[str | None]
+    void: NotRequired[bool]
     events: list[EventJson]
 
 
-_KNOWN = tuple(RecordJson.__annotations__)
+_KNOWN = tuple(name for name in RecordJson.__annotations__ if name != "void")
 
 
 def record_to_json(record: Record) -> Json:
-    data: Json = {"format": FORMAT, "mode": record.mode.value, "first": record.first.value if record.first else None}
+    data: Json = {
+        "format": _format_of(record),
+        "mode": record.mode.value,
+        "first": record.first.value if record.first else None,
+    }
     if record.players:
         data["players"] = {colour.value: record.players[colour] for colour in Colour if colour in record.players}
     if record.match:
         data["match"] = record.match
     data |= {name: value for name, value in record.extras.items() if name not in _KNOWN}
+    if record.void:
+        data["void"] = True
     return data | {"events": [event_to_json(event) for event in record.events]}
 
 
@@ -44,12 +51,14 @@ def record_from_json(data: object) -> Record:
     """Checks each event by itself; `replay` checks that they fit together. Errors: `bad_record`, `bad_position`."""
     field = Field(data, "bad_record", "The record")
     _check_format(field["format"])
+    void = field["void"].value is True and field["format"].value != FIRST_FORMAT
     heading = Record(
         mode=field["mode"].choice(Mode),
         first=field["first"].optional(read_colour),
         players=field["players"].optional(read_players) or {},
         match=field["match"].optional(Field.text) or None,
-        extras=field.extras(_KNOWN),
+        extras=field.extras((*_KNOWN, "void") if void else _KNOWN),
+        void=void,
     )
     events: list[Event] = []
     for index, item in enumerate(field["events"].items()):
@@ -64,8 +73,14 @@ def read_players(field: Field) -> dict[Colour, str]:
     return {colour: name for colour, name in names.items() if name}
 
 
+def _format_of(record: Record) -> int:
+    """The oldest that holds it, so that an older winkeye refuses only the records that it would misread."""
+    leaves_the_rounds = any(isinstance(event, SetTurn) and event.timed for event in record.events)
+    return FORMAT if record.void or leaves_the_rounds else FIRST_FORMAT
+
+
 def _check_format(field: Field) -> None:
-    if field.value is None or field.whole_number() < FORMAT:
-        field.expected(f"{FORMAT}, which marks a file as a game record")
+    if field.value is None or field.whole_number() < FIRST_FORMAT:
+        field.expected(f"{FIRST_FORMAT}, which marks a file as a game record")
     if field.whole_number() > FORMAT:
         field.refuse(f"format {field.value} is newer than {FORMAT}, which this version reads. Upgrade winkeye.")

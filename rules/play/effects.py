@@ -20,7 +20,7 @@ from winkeye.rules.play.events import (
     Shot,
     Start,
 )
-from winkeye.rules.play.flags import Flag, FlagKind, flags_for_shot
+from winkeye.rules.play.flags import Flag, FlagKind, flags_for_colour, flags_for_shot
 from winkeye.rules.play.state import GameState, Phase, PlayedShot
 from winkeye.rules.play.turns import LAST_ROUND, Turn
 from winkeye.rules.position import Position, State
@@ -97,6 +97,8 @@ def _shot_or_pass(state: GameState, event: Shot | Pass, index: int) -> GameState
             if after.wink(wink_id).state is State.POTTED:
                 refuse(index, "off_mat", f"{wink_id} is potted, so it didn't go off. Change one or the other.")
         flags += flags_for_shot(index, before, after, event.off_mat)
+        if not turn.nominating:
+            flags += flags_for_colour(index, colour, before, after)
         due = turns.after_shot(turn, colour, before, after, event.off_mat)
         number = state.last_shot.number + 1 if state.last_shot else 1
         state = replace(
@@ -135,7 +137,7 @@ def _set_turn(state: GameState, event: SetTurn, index: int) -> GameState:
         turn.first,
         event.colour,
         event.shots,
-        round=None if round_ is None else min(round_, LAST_ROUND),
+        round=None if round_ is None or (event.timed and not state.clock.is_up) else min(round_, LAST_ROUND),
         losing_a_shot=turn.losing_a_shot - {event.colour},
         squopped_up=up,
     )

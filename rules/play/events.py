@@ -110,6 +110,8 @@ class SetTurn(Event):
     shots: int = 1
     round: int | None = None
     free_turns: int | None = None
+    timed: bool | None = None
+    """The rounds were entered by mistake. It has no effect once time is up."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 
+from winkeye.rules.equipment import Colour
 from winkeye.rules.movement import distance_mm, moves
 from winkeye.rules.position import Position, State
 
@@ -13,6 +14,7 @@ PUT_BACK_CLEARANCE_MM = 100.0
 class FlagKind(StrEnum):
     OUT_OF_TURN = "out_of_turn"
     SQUOPPED_WINK_MOVED = "squopped_wink_moved"
+    OTHER_COLOUR_MOVED = "other_colour_moved"
     PUT_BACK_TOO_CLOSE = "put_back_too_close"
     LEFT_THE_POT = "left_the_pot"
     FAILURE_TO_FREE = "failure_to_free"
@@ -44,6 +46,17 @@ def flags_for_shot(event: int, before: Position, after: Position, off_mat: Colle
         if neighbour := _nearest_within_clearance(wink_id, after):
             message = f"{wink_id} was put back within {PUT_BACK_CLEARANCE_MM:.0f} mm of {neighbour}."
             yield Flag(FlagKind.PUT_BACK_TOO_CLOSE, event, message, (wink_id, neighbour))
+
+
+def flags_for_colour(event: int, colour: Colour, before: Position, after: Position) -> Iterator[Flag]:
+    """A wink of the colour in turn may have been played unnoticed if its place isn't known."""
+    moved = [was for was, _ in moves(before, after)]
+    own = (wink for position in (before, after) for wink in position.winks_of(colour) if wink.is_playable)
+    if len(moved) != 1 or moved[0].colour is colour or moved[0].state is not State.FREE or before.potted_out:
+        return
+    if all(wink.state is State.UNPLAYED or (wink.mm and wink.seen) for wink in own):
+        message = f"Only {moved[0].id} moved, and it was {colour}'s shot."
+        yield Flag(FlagKind.OTHER_COLOUR_MOVED, event, message, (moved[0].id,))
 
 
 def _is_squopped_wink_moved_alone(wink_id: str, before: Position) -> bool:

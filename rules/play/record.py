@@ -17,3 +17,5 @@ class Record:
     players: Mapping[Colour, str] = field(default_factory=dict)
     match: str | None = None
     extras: Mapping[str, Any] = field(default_factory=dict)
+    void: bool = False
+    """The game is kept, but has no result."""

@@ -44,11 +44,15 @@ def describe_step(step: Step) -> str:
     return "Time is up" if (step.before.phase, step.state.phase) == (Phase.TIMED, Phase.ROUNDS) else "Time passes"
 
 
+def describe_ending(ending: Ending) -> str:
+    return f"Game over {_ENDINGS[ending]}."
+
+
 def describe_state(state: GameState) -> str:
     """Such as "Red to play in round 2. Blue/red 2–5 green/yellow if it ended now"."""
     score = f"Blue/red {score_text(state.score)} green/yellow" if state.score else None
     if state.ending:
-        return f"Game over {_ENDINGS[state.ending]}. {score}."
+        return f"{describe_ending(state.ending)} {score}."
     if state.turn is None:
         return "The squidge-off is not over."
     turn = f"{state.turn.colour.capitalize()} to play"

@@ -29,13 +29,16 @@ def score_text(score: Score) -> str:
 
 
 def parse_points(text: str) -> Fraction | None:
-    """Reads 4, 4.5, 4,5, 4½, 4 2/3 and 14/3."""
+    """Reads 4, 4.5, 4,5, 4½, 4 2/3, 14/3 and 4.67."""
     for value, glyph in _GLYPHS.items():
         text = text.replace(glyph, f" {value}")
     text = text.strip().replace(",", ".")
-    if not re.fullmatch(r"[0-9]{1,3}(\.[0-9]{1,6})?|([0-9]{1,3} +)?[0-9]{1,3}/[1-9][0-9]?", text):
+    if not re.fullmatch(r"[0-9]{1,3}|[0-9]{0,3}\.[0-9]{1,16}|([0-9]{1,3} +)?[0-9]{1,3}/[1-9][0-9]?", text):
         return None
-    return sum(map(Fraction, text.split()), Fraction(0))
+    points = sum(map(Fraction, text.split()), Fraction(0))
+    thirds = Fraction(round(3 * points), 3)
+    is_rounded = "." in text and thirds.denominator == 3 and abs(points - thirds) < Fraction(1, 100)
+    return thirds if is_rounded else points
 
 
 def parse_score(text: str) -> Score | None:

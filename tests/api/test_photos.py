@@ -7,6 +7,7 @@ from pydantic import TypeAdapter
 
 from tests.recorder.stand_ins import SQUOP_IN_DOUBT, jpeg_of, position
 from winkeye.api.routes.score import ReadingJson
+from winkeye.rules.equipment import Mat
 from winkeye.vision.decode import MAX_BYTES
 
 as_described = TypeAdapter(ReadingJson).validate_python
@@ -84,3 +85,26 @@ def test_anyone_may_edit_a_reading_and_get_its_counts(spectator):
     changes = [{"action": "pot", "wink": "red-1"}, {"action": "move", "wink": "blue-3", "mm": [50, 50]}]
     reply = spectator.post("/api/score/edit", json={"reading": {"winks": []}, "changes": changes})
     assert reply.json()["tiddlies"] == {"blue": 1, "green": 0, "red": 3, "yellow": 0}
+
+
+def test_the_editors_baselines_follow_the_mat_and_a_wink_that_went_off_comes_back(spectator):
+    def edit(action, **more):
+        changes = [{"action": action, "wink": "blue-1", "mm": [700, 400]}]
+        return spectator.post(
+            "/api/score/edit", json={"reading": position("blue-1"), "changes": changes, **more}
+        ).json()
+
+    small = {"length_mm": 1500, "width_mm": 900}
+    assert edit("move")["tiddlies"]["blue"] == 1
+    assert edit("move", mat=small)["error"]["code"] == "out_of_field"
+    assert Mat(**small).behind_baseline_mm(edit("off", mat=small)["winks"][0]["mm"]) == pytest.approx(-22, abs=0.1)
+
+
+def test_a_photo_is_read_on_the_size_of_mat_that_is_given(spectator):
+    photo = io.BytesIO()
+    PIL.Image.new("RGB", (640, 480), "grey").save(photo, "JPEG")
+    fields = {"corners": "[[100, 100], [500, 100], [500, 340], [100, 340]]", "mat": "50x30cm"}
+    reading = spectator.post("/api/score?picture=true", files={"photo": photo.getvalue()}, data=fields).json()
+    assert reading["mat"] == {"length_mm": 500, "width_mm": 300}
+    refusal = spectator.post("/api/score", files={"photo": photo.getvalue()}, data={"mat": "big"})
+    assert refusal.json()["error"]["code"] == "bad_mat"

@@ -1,5 +1,5 @@
 import json
-from dataclasses import fields
+from dataclasses import asdict, fields
 
 import pytest
 from pydantic import TypeAdapter
@@ -52,7 +52,9 @@ def test_replies_fit_the_shapes_that_describe_them(scorer, game):
     }
     for shape, reply in replies.items():
         described = TypeAdapter(shape).validate_python(reply)
-        assert json.loads(json.dumps(described)) == reply or shape is RecordJson  # Its events may hold anything.
+        assert (
+            json.loads(json.dumps(described, default=asdict)) == reply or shape is RecordJson
+        )  # Its events may hold anything.
     assert (replies[RecordJson]["match"], replies[GamesPageJson]["total"]) == ("Cup", 1)
 
 

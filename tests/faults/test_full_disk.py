@@ -8,10 +8,12 @@ from types import SimpleNamespace
 
 import pytest
 
-from benchmarks.serving import WINKEYE, full_shot
-from tests.faults.conftest import refusal, states
+from benchmarks.serving import full_shot
+from tests.faults.conftest import refusal, states, winkeye_after
 
 EVENTS = "/api/tables/1/events"
+# After a checkpoint the write-ahead log is used again from its start, so a few more writes would fit.
+NO_SLACK = "from winkeye.recorder.storage.database import Database\nDatabase.checkpoint = lambda _: None"
 
 
 @pytest.fixture
@@ -27,7 +29,7 @@ def disk(tmp_path):
             pytest.skip("this system doesn't allow a tmpfs to be mounted")
         inside = ("nsenter", f"--target={holder.pid}", "--user", "--mount", "--preserve-credentials")
         yield SimpleNamespace(
-            how={"program": (*inside, *WINKEYE), "environment": {"TMPDIR": str(folder)}},
+            how={"program": (*inside, *winkeye_after(NO_SLACK)), "environment": {"TMPDIR": str(folder)}},
             ballast=Path(f"/proc/{holder.pid}/root{folder}/ballast"),
         )
 

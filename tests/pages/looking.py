@@ -1,10 +1,18 @@
 """Finding things on the pages, and positions to put on them."""
 
+import base64
+
 from playwright.sync_api import expect
+
+from tests.recorder.stand_ins import jpeg_of
 
 
 def press(page, name):
     page.get_by_role("button", name=name).first.click()
+
+
+def confirm(page, verb):
+    page.get_by_role("dialog").get_by_role("button", name=verb).click()
 
 
 def wink(page, wink_id):
@@ -38,6 +46,20 @@ def saved(page, name):
         page.get_by_text(name).click()
     return download.value.path()
 
+
+def show_reading(page, server, reading):
+    """On /score, as if a photo had been read that way. Returns the server's reply."""
+    whole_set = server.request("POST", "/api/score/edit", json={"reading": reading, "changes": [_NO_CHANGE]})
+    jpeg = jpeg_of(200)
+    picture = {"jpeg": f"data:image/jpeg;base64,{base64.b64encode(jpeg).decode()}", "width_px": 320, "height_px": 180}
+    reply = whole_set | {"picture": picture, "px_per_mm": 1}
+    page.route("**/api/score?*", lambda route: route.fulfill(json=reply), times=1)
+    page.get_by_label("Choose a photo").set_input_files({"name": "a.jpg", "mimeType": "image/jpeg", "buffer": jpeg})
+    return reply
+
+
+# An edit lists all 24 winks.
+_NO_CHANGE = {"action": "apart", "wink": "yellow-5", "other": "yellow-6"}
 
 PILE = {
     "winks": [

@@ -56,3 +56,25 @@ def test_a_past_game_is_replayed_confirmed_and_corrected(server, visit):
     page.get_by_role("combobox", name="Red").fill("Home 8")
     press(page, "Save the names")
     expect(page.locator(".side h3").first).to_have_text("Home 7 & Home 8")
+
+
+def test_a_wrong_address_gets_a_page(server, visit):
+    page = visit(f"{server.url}/scorer?token=wrong")
+    expect(page.get_by_role("heading")).to_contain_text("isn’t the scorer’s link")
+    for path in ("/tables/99", "/games/99999"):
+        assert page.goto(server.url + path).status == 404
+        expect(page.get_by_role("link", name="All tables and games")).to_be_visible()
+
+
+def test_a_games_page_retries_and_follows_play(server, visit):
+    game = server.play(shot("blue-1"))["game_id"]
+    page = visit(f"{server.url}/docs")
+    page.clock.install()
+    page.route("**/history?*", lambda route: route.abort(), times=1)
+    page.goto(f"{server.url}/games/{game}")
+    expect(page.locator(".alarms")).to_contain_text("Trying again")
+    page.clock.fast_forward(2000)
+    expect_tiddlies(page, 1, 0, 0, 0)
+    server.play(shot("blue-1", "green-1"))
+    page.clock.fast_forward(2000)
+    expect_tiddlies(page, 1, 1, 0, 0)

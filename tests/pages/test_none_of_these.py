@@ -1,13 +1,10 @@
 """A question with no true answer leads to the editor. The reading is made by hand, so that no photo is read."""
 
-import base64
-
 import pytest
 from playwright.sync_api import expect
 
-from tests.pages.looking import PILE, edit, press, state_of
+from tests.pages.looking import PILE, edit, press, show_reading, state_of
 from tests.pages.rig import PHONE
-from tests.recorder.stand_ins import jpeg_of
 
 
 def whereabouts(wink_id):
@@ -37,12 +34,8 @@ CLOSE_UP = {"doubts": [OUT_OF_VIEW], "whole_mat": False}
 def close_up(server, visit):
     """/score, once a close-up has been sent."""
     whole_set = server.play({"type": "correction", "position": PILE})["position"]
-    jpeg = jpeg_of(200)
-    picture = {"jpeg": f"data:image/jpeg;base64,{base64.b64encode(jpeg).decode()}", "width_px": 320, "height_px": 180}
-    reply = server.request("POST", "/api/score", json=whole_set | CLOSE_UP) | {"picture": picture, "px_per_mm": 1}
     page = visit(f"{server.url}/score", screen=PHONE)
-    page.route("**/api/score?*", lambda route: route.fulfill(json=reply))
-    page.get_by_label("Choose a photo").set_input_files({"name": "a.jpg", "mimeType": "image/jpeg", "buffer": jpeg})
+    show_reading(page, server, whole_set | CLOSE_UP)
     return page
 
 

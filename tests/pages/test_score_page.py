@@ -6,9 +6,9 @@ import zipfile
 import pytest
 from playwright.sync_api import expect
 
-from tests.pages.looking import edit, press, saved, wink
+from tests.pages.looking import edit, press, saved, show_reading, wink
 from tests.pages.rig import PHONE
-from tests.recorder.stand_ins import jpeg_of
+from tests.recorder.stand_ins import SQUOP_IN_DOUBT, jpeg_of, position
 from winkeye.rules.formats.position_json import position_from_json
 
 
@@ -98,3 +98,36 @@ def test_a_close_up_gets_no_score(page, samples):
     expect(page.locator(".total")).to_contain_text("only part of the mat")
     expect(page.locator(".score")).to_have_count(0)
     expect(page.locator(".tally[data-doubt]").first).to_be_visible()
+
+
+def test_a_pot_out_is_scored_from_the_order_of_finishing(server, page):
+    show_reading(page, server, position("blue-1", potted=[f"green-{number}" for number in range(1, 7)]))
+    press(page, "Give the order")
+    for place, colour in (("First", "green"), ("Second", "red"), ("Third", "blue")):
+        page.get_by_label(place).select_option(colour)
+    press(page, "Give the score")
+    expect(page.locator(".score")).to_have_text("2*–5*")
+    page.locator(".given").get_by_role("button", name="Take back").click()
+    expect(page.locator(".score")).to_have_count(0)
+
+
+def test_marking_a_close_ups_corners_warns_starts_again_and_can_be_cancelled(server, page):
+    reply = show_reading(page, server, position("blue-1", "green-1") | {"doubts": [SQUOP_IN_DOUBT], "whole_mat": False})
+    press(page, "Blue on green")
+    press(page, "It shows the whole mat")
+    expect(page.get_by_role("dialog")).to_contain_text("drops your answers")
+    tap_corners(page, [(160, 90)], 320)
+    press(page, "Start again")
+    expect(page.locator(".handle")).to_have_count(0)
+
+    press(page, "Give me four corners")
+    held = []
+    page.route("**/api/score?*", lambda route: held.append(route))
+    with page.expect_request("**/api/score?*"):
+        press(page, "Read the mat")
+    with page.expect_event("requestfailed"):
+        press(page, "Cancel")
+    for route in held:
+        route.fulfill(json=reply)
+    page.reload()
+    expect(page.locator(".given")).to_contain_text("Blue on green")

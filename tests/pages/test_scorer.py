@@ -4,13 +4,9 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.pages.looking import PILE, centre, edit, expect_tiddlies, press, state_of, wink
+from tests.pages.looking import PILE, centre, confirm, edit, expect_tiddlies, press, state_of, wink
 from tests.pages.rig import PHONE
 from tests.recorder.stand_ins import SQUOP_IN_DOUBT, position, shot
-
-
-def confirm(page, verb):
-    page.get_by_role("dialog").get_by_role("button", name=verb).click()
 
 
 def test_a_game_is_run_from_a_phone(server, visit):
@@ -36,8 +32,9 @@ def test_a_game_is_run_from_a_phone(server, visit):
     confirm(page, "Set the turn")
     expect(page.locator(".turn")).to_contain_text("Green to play")
     press(page, "End game")
-    confirm(page, "End the game")
-    expect(page.locator(".status")).to_have_text("Final")
+    confirm(page, "5½–1½")
+    confirm(page, "Save the result")
+    expect(page.locator(".total")).to_have_text("Final score5½–1½")
 
 
 def test_a_correction_reaches_a_second_browser(server, visit):

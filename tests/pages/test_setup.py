@@ -40,3 +40,11 @@ def test_a_camera_is_chosen_judged_corrected_and_missed_when_it_stalls(own_serve
         expect(page.locator(".alarms .alarm")).to_be_visible()
         camera.flowing.set()
         expect(page.locator(".status")).to_have_text("Live")
+
+
+def test_a_table_is_given_another_size_of_mat(server, visit):
+    page = visit(f"{server.url}/tables/2/setup", scorer=True)
+    for typed, shown in (("150 x 90 cm", "1500 × 900 mm"), ("", "1828.8 × 914.4 mm")):
+        page.get_by_label("The mat’s size").fill(typed)
+        press(page, "Use this size")
+        expect(page.locator(".mat-size")).to_contain_text(shown)

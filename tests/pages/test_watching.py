@@ -155,7 +155,7 @@ def test_names_stay_text_in_pages_and_exports(server, visit):
 
 def test_no_page_is_wider_than_a_small_phone(server, visit):
     long = "W" * 200
-    server.begin(players=dict.fromkeys(("blue", "green"), long), match=long)
+    server.begin(players={"blue": long, "green": "M" * 200}, match=long)
     game = server.play(shot("blue-1"), shot("blue-1", "green-1", doubts=[SQUOP_IN_DOUBT]), {"type": "end"})["game_id"]
     page = visit(f"{server.url}/score", scorer=True, screen=PHONE)
     drawn = {
@@ -170,3 +170,17 @@ def test_no_page_is_wider_than_a_small_phone(server, visit):
         page.goto(server.url + path)
         expect(page.locator(last).first).to_be_visible()
         assert page.evaluate("document.documentElement.scrollWidth") == 360, path
+
+
+def test_a_step_that_cannot_be_fetched_is_not_drawn_and_back_to_now_brings_everything_back(server, visit):
+    server.play(*[shot("blue-1")] * 12)
+    page = visit(f"{server.url}/tables/1", screen=PHONE)
+    expect(page.locator(".commentary li")).to_have_count(12)
+    press(page, "Whole mat")
+    page.route("**/history?*", lambda route: route.abort())
+    page.get_by_role("slider").press("Home")
+    expect(page.locator(".veil")).to_contain_text("check your Wi-Fi")
+    expect(page.locator(".commentary ol")).not_to_have_js_property("scrollTop", 0)
+    press(page, "Back to now")
+    expect(page.locator(".commentary ol")).to_have_js_property("scrollTop", 0)
+    expect(page.locator(".mat[data-chosen]")).to_have_count(0)

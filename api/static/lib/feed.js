@@ -1,6 +1,7 @@
 // Keeps tables' states up to date: by a stream while one works, and by polling while it doesn't.
 
 import { mayStream } from "./seats.js";
+import { patience } from "./server.js";
 
 // The server's heartbeat comes every 5 s.
 const SILENT_AFTER_S = 7;
@@ -120,7 +121,7 @@ export class Feed {
       const reply = await fetch(this.#table ? `/api/tables/${this.#table}` : "/api/tables", {
         headers: this.#etag ? { "If-None-Match": this.#etag } : {},
         cache: "no-store",
-        signal: AbortSignal.timeout(POLL_PATIENCE_S * 1000),
+        signal: patience(POLL_PATIENCE_S * 1000),
       });
       if (!reply.ok && reply.status !== 304) throw new Error(reply.statusText);
       this.#serverAhead = Number(reply.headers.get("Server-Time")) - now();

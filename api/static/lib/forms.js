@@ -2,18 +2,30 @@
 
 import { button, h } from "./dom.js";
 import { Problem } from "./problem.js";
+import { singly } from "./taps.js";
 
-/** The dialog closes once `submit` has succeeded. Until then it keeps what was typed, and says what went wrong. */
+/**
+ * The dialog closes once `submit(form, cancelled)` has succeeded. Until then it keeps what was typed, and says what went
+ * wrong. `cancelled` is a signal for giving up slow work when the dialog is closed.
+ */
 export function ask({ title, fields, verb, submit }) {
-  const problem = new Problem();
+  const [problem, closing] = [new Problem(), new AbortController()];
   const onsubmit = async (event) => {
     event.preventDefault();
-    if (await problem.attempt(() => submit(new FormData(event.target)))) dialog.close();
+    const work = async () => {
+      await submit(new FormData(event.target), closing.signal);
+      singly(() => dialog.close());
+    };
+    await problem.attempt(work);
+  };
+  const onclose = () => {
+    closing.abort();
+    dialog.remove();
   };
   const buttons = [button("Cancel", () => dialog.close()), h("button", { class: "primary" }, verb)];
   const dialog = h(
     "dialog",
-    { "aria-label": title, onclose: () => dialog.remove() },
+    { "aria-label": title, onclose },
     h("form", { onsubmit }, h("h2", {}, title), fields, problem.element, h("div", { class: "row end" }, buttons)),
   );
   document.body.append(dialog);
@@ -47,5 +59,13 @@ export function radios(legend, name, options, chosen) {
 
 export const tick = (label, attributes) =>
   h("label", { class: "option" }, h("input", { type: "checkbox", ...attributes }), label);
+
+export const matField = (value) =>
+  field("The mat’s size, if it isn’t 6 × 3 ft", {
+    name: "mat",
+    value,
+    placeholder: "150 × 90 cm",
+    autocomplete: "off",
+  });
 
 export const hint = (...text) => h("p", { class: "hint" }, text);

@@ -5,6 +5,11 @@ const PHOTO_PATIENCE_MS = 320_000;
 
 const PLAINER = {
   stale: "The game changed just now, so nothing was saved. Check how it stands, then try again.",
+  other_game:
+    "Nothing was saved, because a new game has begun at this table. Correct the last one from the list of games.",
+  unanswered:
+    "The server didn’t answer, so that may or may not be saved. Check your Wi-Fi. If it doesn’t show, try again: it won’t count twice.",
+  bad_corners: "Those four points don’t outline the mat. Drag each on to one of its corners, or start again.",
   unauthorised: "Only the scorer may do that. Open the scorer’s link in this browser, then try again.",
 };
 
@@ -16,16 +21,36 @@ export class Refusal extends Error {
 }
 
 export const get = (path) => send("GET", path);
-export const post = (path, body, version) => send("POST", path, body, version);
+export const post = (path, body, signal) => send("POST", path, body, { signal });
 
-/** `version` is what the edit was made against. The server refuses the edit if the game has changed since. */
-export async function send(method, path, body, version) {
+// Phones on plain HTTP have no randomUUID.
+export const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
+
+/** The keys of the writes that may or may not have arrived, by what they asked. */
+const unanswered = new Map();
+
+/**
+ * Changes a game. `meant` has the `game` and the `version` that the scorer was looking at, and the server refuses the
+ * write if either has moved on. The same write sent again has the same `key`, so it is saved only once.
+ */
+export async function write(method, path, body, { game, version, key, signal }) {
+  const parts = body instanceof FormData ? [...body.values()].map((part) => [part.name ?? part, part.size]) : body;
+  const asked = JSON.stringify([method, path, parts, game, version]);
+  unanswered.set(asked, key ?? unanswered.get(asked) ?? newKey());
+  const headers = { "If-Match": `"${version}"`, "Winkeye-Game": game, "Idempotency-Key": unanswered.get(asked) };
+  try {
+    const data = await send(method, path, body, { headers, signal });
+    unanswered.delete(asked);
+    return data;
+  } catch (error) {
+    throw error.code === "offline" ? new Refusal("unanswered") : error;
+  }
+}
+
+export async function send(method, path, body, { headers: more, signal: cancel } = {}) {
   const isForm = body instanceof FormData;
-  const headers = {
-    ...(version !== undefined && { "If-Match": `"${version}"` }),
-    ...(body && !isForm && { "Content-Type": "application/json" }),
-  };
-  const signal = AbortSignal.timeout(isForm || path.includes("/camera") ? PHOTO_PATIENCE_MS : PATIENCE_MS);
+  const headers = { ...more, ...(body && !isForm && { "Content-Type": "application/json" }) };
+  const signal = patience(isForm || path.includes("/camera") ? PHOTO_PATIENCE_MS : PATIENCE_MS, cancel);
   let reply, data;
   try {
     reply = await fetch(path, { method, headers, signal, body: isForm ? body : JSON.stringify(body) });
@@ -36,6 +61,15 @@ export async function send(method, path, body, version) {
   }
   if (!reply.ok) throw new Refusal(data.error?.code, data.error?.message ?? "The server failed. Try again.");
   return data;
+}
+
+/** `AbortSignal.timeout` needs Safari 16, and `AbortSignal.any` a later one still. */
+export function patience(ms, cancel) {
+  const controller = new AbortController();
+  setTimeout(() => controller.abort(), ms);
+  if (cancel?.aborted) controller.abort();
+  cancel?.addEventListener("abort", () => controller.abort());
+  return controller.signal;
 }
 
 /** For what a page can't start without. A projector or OBS has nobody to press reload. */
@@ -49,9 +83,10 @@ export async function eventually(path) {
   }
 }
 
-export function photoForm(file, corners) {
+export function photoForm(file, corners, mat) {
   const form = new FormData();
   form.append("photo", file);
   if (corners) form.append("corners", JSON.stringify(corners));
+  if (mat) form.append("mat", mat);
   return form;
 }

@@ -4,20 +4,29 @@ import { button, fill, h, panel } from "../lib/dom.js";
 import { Problem } from "../lib/problem.js";
 import { get } from "../lib/server.js";
 import { session } from "../lib/session.js";
+import { singly } from "../lib/taps.js";
 import { when } from "../lib/words.js";
 import { OPENING } from "../mat/equipment.js";
 import { Board } from "../parts/board.js";
 import { header, link, numberInPath } from "../parts/header.js";
 import { ofStep } from "../parts/standing.js";
+import { finalWords } from "../parts/status.js";
 import { Timeline } from "../parts/timeline.js";
 import { clockFace, turnLine } from "../parts/turn.js";
-import { confirmResult, correctResult, rename } from "../scorer/record-forms.js";
+import { confirmResult, correctResult, rename, setVoid, voidGame } from "../scorer/record-forms.js";
+
+const [IN_PLAY_EVERY_MS, OVER_EVERY_MS] = [2000, 20_000];
 
 const id = numberInPath();
-const [board, timeline, problem] = [new Board(), new Timeline("To the end", draw), new Problem()];
+const [board, timeline, problem] = [
+  new Board(),
+  new Timeline("To the end", draw, () => board.mat.look(null)),
+  new Problem(),
+];
+const [trouble, damage] = [h("p", { class: "problem", role: "status" }), h("p", { class: "problem" })];
 const [about, line] = [h("div", { class: "about" }), h("section", { class: "state-of-play" })];
 const corrections = h("div", { class: "row" });
-let game, steps;
+let game, steps, mat;
 
 const exports = [
   button("Save drawing", () => board.saveDrawing(), { class: "quiet" }),
@@ -37,30 +46,42 @@ const main = h(
     h("nav", { class: "row exports" }, exports),
   ),
 );
-document.body.replaceChildren(header(`Game ${id}`, about), h("div", { class: "alarms" }, problem.element), main);
-reload();
+document.body.replaceChildren(
+  header(`Game ${id}`, about),
+  h("div", { class: "alarms" }, trouble, damage, problem.element),
+  main,
+);
+keepUp();
 
-function reload(first) {
-  return problem.attempt(async () => {
-    try {
-      await first?.();
-    } finally {
-      ({ game, steps } = await get(`/api/games/${id}/history?positions=true`));
-      timeline.show(steps);
-      draw();
-    }
-  });
+/** A game in play goes on, and any game may be corrected. The server sends it again only if it has changed. */
+async function keepUp() {
+  if (!document.hidden || !game) await reload();
+  setTimeout(keepUp, game?.over && !trouble.hasChildNodes() ? OVER_EVERY_MS : IN_PLAY_EVERY_MS);
 }
+
+async function reload() {
+  try {
+    const history = await get(`/api/games/${id}/history?positions=true`);
+    fill(trouble);
+    if (history.game.revision <= game?.revision) return;
+    ({ game, steps, mat } = history);
+    fill(damage, history.damage);
+    timeline.show(steps);
+    draw();
+  } catch (error) {
+    fill(trouble, error.code === "offline" ? "The server isn’t answering. Trying again." : error.message);
+  }
+}
+
+const change = (work) => () => singly(() => problem.attempt(() => work().finally(reload)));
 
 function draw() {
   const step = timeline.step ?? steps.at(-1);
   const [kind, words] = timeline.step
     ? ["doubt", "Replay"]
-    : !game.result
-      ? ["plain", "Not finished"]
-      : game.provisional
-        ? ["doubt", "Final, not confirmed"]
-        : ["final", "Final"];
+    : game.over || game.void
+      ? finalWords(game)
+      : ["plain", "Not finished"];
   const nothing = {
     position: OPENING,
     players: game.players,
@@ -68,7 +89,7 @@ function draw() {
     caption: "No score yet",
   };
   main.hidden = false;
-  board.show(step ? ofStep(step, game.players) : nothing);
+  board.show(step ? ofStep(step, { ...game, mat }) : nothing);
   fill(line, step && [turnLine(step, game.players), clockFace(step)]);
   fill(
     about,
@@ -79,7 +100,19 @@ function draw() {
     corrections,
     button("Names", () => rename(game, reload)),
     button("Correct the result", () => correctResult(game, reload)),
-    game.provisional && button("Confirm the result", () => reload(() => confirmResult(game)), { class: "primary" }),
+    game.provisional &&
+      button(
+        "Confirm the result",
+        change(() => confirmResult(game)),
+        { class: "primary" },
+      ),
+    game.void
+      ? button(
+          "Restore the game",
+          change(() => setVoid(game, false)),
+          { class: "primary" },
+        )
+      : button("Void", () => voidGame(game, reload)),
     timeline.step?.has_picture && link(`/api/games/${id}/pictures/${timeline.step.event}`, "This shot’s picture"),
   );
 }

@@ -64,6 +64,7 @@ function draw() {
     state.game_id,
     state.players,
     state.match,
+    state.void,
     state.event_count > 0,
     state.phase === "over" && state.event_count,
   ];

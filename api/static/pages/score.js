@@ -1,7 +1,7 @@
 // Scoring one photo.
 
 import { button, fill, h, panel } from "../lib/dom.js";
-import { hint } from "../lib/forms.js";
+import { ask, hint, matField } from "../lib/forms.js";
 import { Problem } from "../lib/problem.js";
 import { session } from "../lib/session.js";
 import { advice } from "../parts/advice.js";
@@ -14,6 +14,7 @@ import { ScoredPhoto } from "../parts/scored-photo.js";
 import { countsEveryWink, ofReading } from "../parts/standing.js";
 import { alarm } from "../parts/status.js";
 import { askForCorners, sendPhoto } from "../parts/upload.js";
+import { finishingFields, finishingFrom } from "../scorer/fields.js";
 
 let scored = await ScoredPhoto.recall();
 let failed = null;
@@ -39,7 +40,10 @@ const questions = new Questions(
   (doubt) => enlarged(scored.photo, scored.reading, doubt),
   changing((index, picks) => scored.answer(index, picks)),
   edit(true),
+  changing(({ event }) => scored.takeBack(event)),
 );
+const calls = h("section", { class: "panel calls" });
+const matSize = matField(scored?.typedMat);
 const [verdict, actions, photo] = [h("section", { class: "state-of-play" }), h("div", { class: "stack" }), h("div")];
 board.onshow = () => fill(photo, markedPhoto(scored.photo, scored.reading, board.selected));
 const progress = h("p", { class: "progress", role: "status" });
@@ -64,6 +68,7 @@ const start = h(
         chooser("Choose a photo", { accept: "image/*,.heic" }, ""),
       )
     : alarm("On this server, only the scorer may send photos. Ask the scorer, or open the scorer’s link."),
+  session.may_upload && matSize,
   progress,
   retry,
   hint("The server keeps no copy of the photo."),
@@ -77,6 +82,8 @@ const result = h(
     "aside",
     {},
     questions.element,
+    calls,
+    questions.given,
     editor.element,
     h("section", { class: "panel controls" }, actions),
     panel("seen", "What was seen", photo, hint("Tap a wink in the drawing to see it enlarged here.")),
@@ -92,8 +99,8 @@ function chosen({ target }) {
   if (file) upload(file);
 }
 
-async function read(form) {
-  scored = await ScoredPhoto.read(form);
+async function read(form, cancelled) {
+  scored = await ScoredPhoto.read(form, cancelled);
   [choosing, failed] = [false, null];
   questions.show([]);
   board.selected = null;
@@ -105,10 +112,25 @@ async function read(form) {
 async function upload(file) {
   fill(progress, "Reading the photo…");
   start.inert = true;
-  failed = (await problem.attempt(() => sendPhoto(file, read))) ? null : file;
+  const mat = matSize.querySelector("input").value.trim();
+  failed = (await problem.attempt(() => sendPhoto(file, read, { mat }))) ? null : file;
   start.inert = false;
   fill(progress);
   draw();
+}
+
+function markCorners() {
+  const warning = scored.isChanged && "Reading the mat again drops your answers and corrections. Cancel keeps them.";
+  return problem.attempt(() => askForCorners(scored.original, read, { mat: scored.typedMat, warning }));
+}
+
+function askForTheOrder() {
+  ask({
+    title: "The pot-out",
+    fields: [finishingFields(true), hint("Go on until both colours of one side have finished.")],
+    verb: "Give the score",
+    submit: changing((form) => scored.finish(finishingFrom(form))),
+  });
 }
 
 function choose(isChoosing) {
@@ -128,7 +150,17 @@ function draw() {
   const { reading } = scored;
   const undo = () => button("Take back a change", takeBack, { disabled: !scored.isChanged });
   board.show(ofReading(reading, scored.photo.mat));
-  questions.show(reading.doubts);
+  questions.show(reading.doubts, scored.answers);
+  const call = (words, label, act) => [h("h3", {}, words), button(label, act, { class: "primary" })];
+  fill(
+    calls,
+    !reading.score &&
+      !reading.result &&
+      call("A colour has potted out, so the order of finishing decides.", "Give the order", askForTheOrder),
+    !scored.photo.mat &&
+      !reading.whole_mat &&
+      call("This was read as a close-up. Are all four corners in it?", "It shows the whole mat", markCorners),
+  );
   fill(verdict, h("p", { role: "status" }, verdictOn(reading)));
   fill(editorButtons, undo(), button("Done", edit(false), { class: "primary" }));
   fill(
@@ -138,9 +170,7 @@ function draw() {
     h(
       "div",
       { class: "pair" },
-      button("Mark the corners", () =>
-        problem.attempt(() => askForCorners(scored.original, read, "Mark the mat’s corners")),
-      ),
+      button("Mark the corners", markCorners),
       button("Another photo", () => choose(true), { class: "primary" }),
     ),
     h(

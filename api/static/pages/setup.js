@@ -1,9 +1,9 @@
 // Choosing a table's camera, checking its picture, and setting the mat's corners.
 
 import { button, fill, h, panel } from "../lib/dom.js";
-import { field, hint } from "../lib/forms.js";
+import { field, hint, matField } from "../lib/forms.js";
 import { Problem } from "../lib/problem.js";
-import { get, send } from "../lib/server.js";
+import { get, patience, send } from "../lib/server.js";
 import { session } from "../lib/session.js";
 import { capital } from "../lib/words.js";
 import { CornerPicker } from "../parts/corners.js";
@@ -55,6 +55,14 @@ const chooser = panel(
     h("button", {}, "Use this address"),
   ),
 );
+const [sizing, presentSize] = [new Problem(), h("p", { role: "status" })];
+const sizer = panel(
+  "mat-size",
+  "Mat",
+  presentSize,
+  sizing.element,
+  h("form", { onsubmit: setSize }, matField(), h("button", {}, "Use this size")),
+);
 const bar = header(`Table ${table} set-up`, h("nav", { class: "about" }, link(`/tables/${table}`, "To the table")));
 
 if (session.scorer) {
@@ -62,7 +70,7 @@ if (session.scorer) {
   document.body.replaceChildren(
     bar,
     alarms,
-    h("main", { class: "setup" }, picture, h("aside", {}, panel("verdict", "Verdict", verdict), chooser)),
+    h("main", { class: "setup" }, picture, h("aside", {}, panel("verdict", "Verdict", verdict), chooser, sizer)),
   );
   picker.onchange = () => {
     isMoved = true;
@@ -79,6 +87,7 @@ async function keepLooking() {
     if (!document.hidden) {
       camera = await get(address);
       draw();
+      await showSize();
       if (camera?.mode) await showPicture();
       fill(alarms, camera?.trouble && alarm(camera.trouble));
       picture.removeAttribute("data-old");
@@ -92,12 +101,25 @@ async function keepLooking() {
 
 async function showPicture() {
   const { width_px: width, height_px: height } = camera.mode;
-  const reply = await fetch(`${address}/picture`, { signal: AbortSignal.timeout(20_000) }).catch(() => null);
+  const reply = await fetch(`${address}/picture`, { signal: patience(20_000) }).catch(() => null);
   if (!reply?.ok) throw new Error("The camera is sending no picture. Check that it is on and plugged in.");
   const [old, url] = [pictureUrl, URL.createObjectURL(await reply.blob())];
   await h("img", { src: url }).decode();
   picker.showPicture((pictureUrl = url), width, height);
   URL.revokeObjectURL(old);
+}
+
+async function showSize() {
+  const { mat } = camera ?? (await get(`/api/tables/${table}`));
+  fill(presentSize, `It is taken to be ${mat.length_mm} × ${mat.width_mm} mm.`);
+}
+
+function setSize(event) {
+  event.preventDefault();
+  return sizing.attempt(async () => {
+    camera = await send("PUT", `${address}/mat`, { mat: new FormData(event.target).get("mat") });
+    await showSize();
+  });
 }
 
 function choose(source) {

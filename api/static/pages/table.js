@@ -16,7 +16,7 @@ const { scorersTools } = session.scorer ? await import("../scorer/tools.js") : {
 
 const board = new Board();
 const history = new History(draw);
-const timeline = new Timeline("Back to now", draw);
+const timeline = new Timeline("Back to now", draw, () => board.mat.look(null));
 const feed = new Feed(table, draw);
 const scorer = scorersTools?.(feed, board, table, draw);
 
@@ -35,7 +35,7 @@ document.body.toggleAttribute("data-scorer", session.scorer);
 setInterval(drawClock, 250);
 
 function replayed() {
-  return !scorer?.correction.standing && timeline.step?.position && timeline.step;
+  return !scorer?.correction.standing && timeline.step;
 }
 
 function draw() {
@@ -50,7 +50,7 @@ function draw() {
   const step = replayed();
   document.body.toggleAttribute("data-stale", Boolean(staleSince));
   document.body.toggleAttribute("data-replaying", Boolean(step));
-  board.show(scorer?.correction.standing ?? (step ? ofStep(step, state.players) : ofTable(state)));
+  board.show(scorer?.correction.standing ?? (step ? ofStep(step, state) : ofTable(state)));
   fill(
     status,
     state.match && h("span", { class: "match" }, state.match),

@@ -22,8 +22,9 @@ export class CornerPicker {
     this.#image,
     this.#marks,
   );
-  #byKeyboard = button("Place the corners for me to adjust", () => this.#change(this.#inset()), { class: "quiet" });
-  element = h("div", {}, this.#svg, this.#byKeyboard);
+  #byKeyboard = button("Give me four corners to drag", () => this.#change(this.#inset()), { class: "quiet" });
+  #again = button("Start again", () => this.#change([]), { class: "quiet" });
+  element = h("div", {}, this.#svg, h("div", { class: "row" }, this.#again, this.#byKeyboard));
 
   constructor() {
     set(this.#svg, {
@@ -127,6 +128,7 @@ export class CornerPicker {
       corners.map(handle),
       this.#held !== null && this.#loupe(),
     );
+    this.#again.disabled = !corners.length;
     this.#byKeyboard.hidden = corners.length === 4;
   }
 

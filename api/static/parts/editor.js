@@ -1,6 +1,7 @@
 // The one editor of positions. It only says what the person did; the server works out the position that results.
 
 import { button, fill, h, panel } from "../lib/dom.js";
+import { ask, hint, radios } from "../lib/forms.js";
 import { Problem } from "../lib/problem.js";
 import { capital, stateName, winkName } from "../lib/words.js";
 import { winkOf, winksOver, winksUnder } from "../mat/piles.js";
@@ -39,9 +40,10 @@ export class Editor {
     this.element.hidden = !open;
     document.body.toggleAttribute("data-editing", open);
     this.#waitFor(null);
-    // A view that went on following the action would slide about under the finger.
-    mat.look(open ? mat.frame : null);
     this.#board.select(open ? this.#board.selected : null);
+    // The mat has just changed its shape. A view that went on following the action would slide about under the finger.
+    mat.look(open ? mat.chosen : null, false);
+    if (open) mat.look(mat.frame, false);
     if (open) this.element.scrollIntoView({ block: "start" });
   }
 
@@ -134,8 +136,32 @@ export class Editor {
     this.#waitFor(null);
     this.#board.selected = change.wink;
     this.#queue = this.#queue.then(async () => {
-      await this.#problem.attempt(() => this.#apply(place ? { ...change, mm: place() } : change));
+      await this.#problem.attempt(async () => {
+        const placed = place ? { ...change, mm: place() } : change;
+        try {
+          await this.#apply(placed);
+        } catch (error) {
+          if (error.code !== "out_of_field") throw error;
+          if (!document.querySelector("dialog")) this.#askIfOff(placed);
+        }
+      });
       this.#board.show(this.#board.standing);
+    });
+  }
+
+  #askIfOff({ wink, mm }) {
+    const answers = [
+      ["off", "Yes, it went off"],
+      ["unplay", "No, it hasn’t been played"],
+    ];
+    ask({
+      title: "Did it go off?",
+      fields: [
+        radios("That is off the mat, or behind a baseline.", "action", answers),
+        hint("A wink that went off is put back where it left. Drag it on if it had to be moved clear of others."),
+      ],
+      verb: "Move the wink",
+      submit: (form) => this.#apply({ action: form.get("action"), wink, mm }),
     });
   }
 }

@@ -2,6 +2,9 @@
 
 import { get } from "../lib/server.js";
 
+/** A correction to one of these plays the game through again. */
+const headingOf = (state) => [state.mode, state.first, state.void].join();
+
 export class History {
   steps = [];
   #known = null;
@@ -18,14 +21,15 @@ export class History {
     const known = this.#known;
     this.#latest = state;
     if (known?.game_id !== state.game_id) this.steps = [];
+    else if (headingOf(known) !== headingOf(state)) return this.#fetch();
     else if (known.event_count === state.event_count) return;
     else if (
       !this.#fetching &&
       state.event_count === known.event_count + 1 &&
-      state.last_event?.event === known.event_count
+      state.last_step?.event === known.event_count
     ) {
-      const shot = state.last_shot?.event === state.last_event.event ? state.last_shot : null;
-      this.steps = [...this.steps, { ...state, ...state.last_event, shot }];
+      const shot = state.last_shot?.event === state.last_step.event ? state.last_shot : null;
+      this.steps = [...this.steps, { ...state, ...state.last_step, shot, has_score: state.view.has_score }];
       this.#known = state;
       return;
     }

@@ -150,7 +150,8 @@ function standingsTable({ standings, games, provisional_games: provisional, hand
   ];
 }
 
-function gameRow({ id, table, created, match, players, result, provisional }) {
+function gameRow({ id, table, created, match, players, result, provisional, over, void: isVoid }) {
+  const lack = isVoid ? "void" : over ? "no result" : "not finished";
   return h(
     "li",
     {},
@@ -163,7 +164,7 @@ function gameRow({ id, table, created, match, players, result, provisional }) {
       h(
         "small",
         {},
-        [`Table ${table}`, when(created), match, !result && "not finished"].filter(Boolean).join(" · "),
+        [`Table ${table}`, when(created), match, !result && lack].filter(Boolean).join(" · "),
         " ",
         provisional && h("span", { class: "tag doubt" }, "Provisional"),
       ),

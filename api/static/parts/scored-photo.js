@@ -17,13 +17,15 @@ export class ScoredPhoto {
     this.photo = { ...upload.photo, url: URL.createObjectURL(upload.upright) };
   }
 
-  static async read(form) {
-    const { picture, mat, px_per_mm, pot_pixel, ...reading } = await post("/api/score?picture=true", form);
+  static async read(form, cancelled) {
+    const { picture, mat, px_per_mm, pot_pixel, ...reading } = await post("/api/score?picture=true", form, cancelled);
     const file = form.get("photo");
     // A copy, since a phone may delete the file that its camera handed over.
     const original = new File([await file.arrayBuffer()], file.name, { type: file.type });
+    cancelled?.throwIfAborted();
     const photo = { width_px: picture.width_px, height_px: picture.height_px, px_per_mm, pot_pixel, mat };
     const upload = { original, corners: JSON.parse(form.get("corners")), upright: blobOf(picture.jpeg), photo };
+    upload.mat = form.get("mat");
     const scored = new ScoredPhoto(upload, [reading]);
     // Failing that, the last photo must go, or a reload would pass it off as this one.
     scored.isKept = await keep({ upload, readings: [reading] });
@@ -44,6 +46,19 @@ export class ScoredPhoto {
     return this.#upload.original;
   }
 
+  /** The mat's size, as it was typed. */
+  get typedMat() {
+    return this.#upload.mat;
+  }
+
+  /** Each has its `text`, and as its `event` the number of readings before it. */
+  get answers() {
+    const last = this.#readings.length - 1;
+    return this.#readings.flatMap(({ answer: text }, event) =>
+      text ? [{ event, text, isBuiltOn: event < last }] : [],
+    );
+  }
+
   get reading() {
     return this.#readings.at(-1);
   }
@@ -53,18 +68,29 @@ export class ScoredPhoto {
   }
 
   async answer(doubt, picks) {
-    await this.#become([...this.#readings, await post("/api/score/settle", { reading: this.reading, doubt, picks })]);
+    const { message, choices } = this.reading.doubts[doubt];
+    const given = choices.map(({ label, answers }, n) => `${label} ${answers[picks[n]].label}`.trim());
+    const settled = await post("/api/score/settle", { reading: this.reading, doubt, picks });
+    await this.#become([...this.#readings, { ...settled, answer: `${message} ${given.join("; ") || "It is right"}` }]);
+  }
+
+  /** After a pot-out. A later change to the winks makes a reading without the `result`, so it is asked for again. */
+  async finish(order) {
+    const result = await post("/api/score/result", { finishing_order: order, position: this.reading });
+    const answer = `The order of finishing: ${order.join(", ")}`;
+    await this.#become([...this.#readings, { ...this.reading, result, answer }]);
   }
 
   async edit(change) {
     await this.#become([
       ...this.#readings,
-      await post("/api/score/edit", { reading: this.reading, changes: [change] }),
+      await post("/api/score/edit", { reading: this.reading, changes: [change], mat: this.photo.mat }),
     ]);
   }
 
-  async takeBack() {
-    if (this.isChanged) await this.#become(this.#readings.slice(0, -1));
+  /** Goes back to when there were this many readings. */
+  async takeBack(count = this.#readings.length - 1) {
+    if (count > 0) await this.#become(this.#readings.slice(0, count));
   }
 
   async downloadReport() {

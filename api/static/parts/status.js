@@ -3,7 +3,7 @@
 import { h } from "../lib/dom.js";
 import { when } from "../lib/words.js";
 
-export function badge({ view, provisional }, isStale) {
+export function badge({ view, provisional, result, void: isVoid }, isStale) {
   const [kind, words] = isStale
     ? ["fault", "Out of date"]
     : {
@@ -12,9 +12,15 @@ export function badge({ view, provisional }, isStale) {
         photo: ["plain", `From a photo at ${view.photo_at && when(view.photo_at)}`],
         entered: ["plain", "Entered by hand"],
         not_seen: ["plain", "Not yet seen"],
-        final: provisional ? ["doubt", "Final, not confirmed"] : ["final", "Final"],
+        final: finalWords({ result, provisional, void: isVoid }),
       }[view.kind];
   return h("span", { class: `tag status ${kind}` }, words);
+}
+
+/** For a game that is over: a tag's kind, and its words. */
+export function finalWords({ result, provisional, void: isVoid }) {
+  if (!result) return isVoid ? ["plain", "Void"] : ["doubt", "Over, with no result"];
+  return provisional ? ["doubt", "Final, not confirmed"] : ["final", "Final"];
 }
 
 export const alarm = (words) => h("p", { class: "alarm" }, words);

@@ -14,6 +14,7 @@ export class Timeline {
   #event = null;
   #playing = null;
   #onchange;
+  #onreturn;
   #lastLabel;
   #svg = s("svg", { "aria-hidden": "true" });
   #slider = h("input", {
@@ -28,8 +29,9 @@ export class Timeline {
   chart = panel("timeline", "Tiddlies by shot", this.#buttons, this.#plot);
   commentary = panel("commentary", "Commentary", this.#lines);
 
-  constructor(lastLabel, onchange) {
-    [this.#lastLabel, this.#onchange] = [lastLabel, onchange];
+  /** `onreturn` is called on going back to the latest step. */
+  constructor(lastLabel, onchange, onreturn) {
+    [this.#lastLabel, this.#onchange, this.#onreturn] = [lastLabel, onchange, onreturn];
     new ResizeObserver(() => this.#draw()).observe(this.#plot);
   }
 
@@ -59,7 +61,11 @@ export class Timeline {
 
   #go(index) {
     this.#event = index < this.#steps.length - 1 ? this.#steps[Math.max(0, index)].event : null;
-    if (this.#event === null) this.#stop();
+    if (this.#event === null) {
+      this.#stop();
+      this.#lines.scrollTop = 0;
+      this.#onreturn();
+    }
     this.#draw();
     this.#onchange();
   }

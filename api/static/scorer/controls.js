@@ -3,13 +3,14 @@
 import { button, fill, h, panel } from "../lib/dom.js";
 import { hint } from "../lib/forms.js";
 import { Problem } from "../lib/problem.js";
+import { singly } from "../lib/taps.js";
 import { COLOURS, capital } from "../lib/words.js";
 import { chip } from "../mat/wink.js";
 import { link } from "../parts/header.js";
 import * as forms from "./game-forms.js";
 import { confirmResult, rename, summary } from "./record-forms.js";
 
-const RULED_ON = ["out_of_turn", "squopped_wink_moved", "put_back_too_close"];
+const RULED_ON = ["out_of_turn", "squopped_wink_moved", "other_colour_moved", "put_back_too_close"];
 
 export class Controls {
   #desk;
@@ -29,7 +30,16 @@ export class Controls {
   }
 
   draw() {
-    const { phase, clock, to_play: colour, last_event: last, last_shot: shot, camera, table } = this.#desk.state;
+    const {
+      phase,
+      clock,
+      to_play: colour,
+      last_event: last,
+      last_shot: shot,
+      camera,
+      table,
+      ending,
+    } = this.#desk.state;
     const opens = (label, form, enabled = true) => button(label, () => form(this.#desk), { disabled: !enabled });
     const [clockLabel, type] =
       phase === "timed" && !clock.started
@@ -50,9 +60,10 @@ export class Controls {
       h(
         "div",
         { class: "actions" },
-        opens("Whose turn", forms.setTurn, colour),
+        opens("Whose turn", forms.setTurn, colour || ending === "rounds"),
         opens("Last shot", forms.amendShot, shot),
-        opens("End game", forms.endGame, phase !== "over" && last),
+        opens("Foul", forms.ruleOnShot, shot),
+        opens("End game", forms.endGame, phase !== "over" && (last || colour)),
         opens("Use a photo", forms.usePhoto),
         opens("Type result", forms.typeResult),
         opens("New game", forms.newGame),
@@ -66,7 +77,7 @@ export class Controls {
   }
 
   #calls() {
-    const { phase, flags, provisional, view, players, whole_mat: wholeMat } = this.#desk.state;
+    const { phase, flags, provisional, result, view, players, whole_mat: wholeMat, void: isVoid } = this.#desk.state;
     const call = (words, ...buttons) => [h("h3", {}, words), h("div", { class: "row" }, buttons)];
     const isNamed = Object.keys(players).length > 0;
     const winner = (colour) =>
@@ -88,13 +99,25 @@ export class Controls {
           button("Set up the game", () => forms.newGame(this.#desk), { class: "primary" }),
         ),
       flags.map((flag) => call(flag.message, answers(flag))),
-      !wholeMat && call("That photo shows only part of the mat. Use another, or type the result."),
+      isVoid && call("This game is void.", link(`/games/${this.#desk.state.game_id}`, "Restore it on its page")),
+      !wholeMat &&
+        call(
+          "That photo seems to show only part of the mat. If all four corners are in it, mark them.",
+          button("Mark the corners", () => forms.usePhoto(this.#desk, true)),
+        ),
       phase === "over" &&
+        !result &&
+        !isVoid &&
+        call(
+          "The game is over, but it has no result yet.",
+          button("Give the result", () => forms.typeResult(this.#desk), { class: "primary" }),
+        ),
+      result &&
         provisional &&
         wholeMat &&
         call(
           "This result is provisional. Settle what is in doubt, or take it as it stands.",
-          button("Confirm the result", () => this.#confirm()),
+          button("Confirm the result", () => singly(() => this.#confirm())),
         ),
       phase === "over" &&
         !isNamed &&
@@ -102,7 +125,7 @@ export class Controls {
           "This game counts in the standings once it has names.",
           button("Give the names", () => this.#rename()),
         ),
-      phase === "over" &&
+      result &&
         !provisional &&
         call(
           "The result is saved.",
@@ -112,18 +135,18 @@ export class Controls {
   }
 
   #sends(label, event, attributes) {
-    const send = () => this.#problem.attempt(() => this.#desk.post("events", event));
+    const send = () => singly(() => this.#problem.attempt(() => this.#desk.post("events", event)));
     return button(label, send, { "data-key": JSON.stringify(event), ...attributes });
   }
 
   #rename() {
-    const { game_id: id, players, match } = this.#desk.state;
-    rename({ id, players, match });
+    const { game_id: id, players, match, mode, first } = this.#desk.state;
+    rename({ id, players, match, mode, first });
   }
 
   #confirm() {
     const { game_id: id, score } = this.#desk.state;
-    this.#problem.attempt(async () => {
+    return this.#problem.attempt(async () => {
       const game = await summary(id);
       if (game.result?.text !== score.text)
         throw new Error("The result changed just now. Check it, then confirm it again.");

@@ -3,19 +3,22 @@
 import { button, fill, h } from "../lib/dom.js";
 import { hint } from "../lib/forms.js";
 import { Problem } from "../lib/problem.js";
-import { post } from "../lib/server.js";
+import { newKey, post } from "../lib/server.js";
+import { singly } from "../lib/taps.js";
 import { plural } from "../lib/words.js";
+import { winkOf } from "../mat/piles.js";
 import { Editor } from "../parts/editor.js";
 import { ofReading } from "../parts/standing.js";
 
 /** What a draft rests on. The clock and the camera's status can change without disturbing it. */
-const basisOf = (state) => JSON.stringify([state.game_id, state.last_event?.event, state.position, state.doubts]);
+const basisOf = (state) => JSON.stringify([state.game_id, state.last_step?.event, state.position, state.doubts]);
 
 export class Correction {
   #desk;
   #redraw;
   #key;
   #draft;
+  #askedAt = null;
   #problem = new Problem();
   #footer = h("div", { class: "stack" });
 
@@ -33,11 +36,11 @@ export class Correction {
     const draft = this.#draft;
     if (!draft) return null;
     return {
-      ...ofReading(draft.reading),
+      ...ofReading(draft.reading, this.#desk.state.mat),
       points: null,
       players: this.#desk.state.players,
       caption: "Correcting",
-      ...(draft.changes.length > 0 && { warning: "Not saved yet" }),
+      ...(draft.changes.length > 0 && { warning: draft.sent ? "May be saved" : "Not saved yet" }),
     };
   }
 
@@ -48,15 +51,37 @@ export class Correction {
   /** Brings the draft up to date with the table, where that loses nothing. */
   follow() {
     const [draft, { state }] = [this.#draft, this.#desk];
-    if (draft?.basis === basisOf(state)) draft.version = state.version;
+    if (draft?.sent) {
+      // Word from the server means that it can be asked again.
+      if (this.#askedAt !== state.version) this.#problem.attempt(() => this.#send());
+    } else if (draft?.basis === basisOf(state)) draft.version = state.version;
     else if (draft && !draft.changes.length) this.#draft = this.#fresh();
   }
 
   draw() {
     if (this.editor.isOpen !== Boolean(this.#draft)) this.editor.toggle(Boolean(this.#draft));
     if (!this.#draft) return;
-    const { changes, basis } = this.#draft;
+    const { changes, basis, sent } = this.#draft;
     const attempt = (work) => () => this.#problem.attempt(() => this.editor.settled.then(work));
+    if (sent) {
+      const again = button(
+        "Try again",
+        attempt(() => this.#send()),
+        { class: "primary" },
+      );
+      return fill(
+        this.#footer,
+        h(
+          "div",
+          { class: "row" },
+          again,
+          button(
+            "Close",
+            attempt(() => this.#keep(null)),
+          ),
+        ),
+      );
+    }
     fill(
       this.#footer,
       basis === basisOf(this.#desk.state) ? changes.length > 0 && this.#waysToSave(attempt) : this.#conflict(attempt),
@@ -77,29 +102,36 @@ export class Correction {
   }
 
   #waysToSave(attempt) {
-    const { last_event: last, to_play: colour, camera } = this.#desk.state;
+    const { last_step: last, to_play: colour, camera } = this.#desk.state;
     const way = (label, effect, event) =>
-      button(
-        [label, h("small", {}, effect)],
-        attempt(() => this.#save(event())),
-        { class: "primary way", "data-key": label },
-      );
-    return [
+      button([label, h("small", {}, effect)], () => singly(attempt(() => this.#save(event()))), {
+        class: "primary way",
+        "data-key": label,
+      });
+    const wentOff = () => this.#draft.changes.filter(({ action }) => action === "off").map(({ wink }) => wink);
+    const offMat = (earlier) =>
+      [...earlier, ...wentOff()].filter((id) => winkOf(this.#draft.reading, id).state !== "potted");
+    const ways = [
       way("Save the position", "The turn stays as it is", () => ({ type: "correction" })),
       last?.type === "shot" &&
         way("Save as how the last shot ended", "A pot earns its extra shot", () => ({
           type: "amend",
-          event: this.#desk.state.last_event.event,
+          event: this.#desk.state.last_step.event,
+          off_mat: offMat(this.#desk.state.last_shot?.off_mat ?? []),
         })),
       colour &&
         way(`Save as ${colour}’s shot`, camera ? "For one that the camera missed" : "Play moves on", () => ({
           type: "shot",
+          off_mat: offMat([]),
         })),
     ];
+    return h("div", { class: "ways" }, ways);
   }
 
   #conflict(attempt) {
-    const news = this.#desk.state.last_event?.text ?? "A new game began";
+    if (this.#draft.game !== this.#desk.state.game_id)
+      return h("p", { class: "alarm", role: "alert" }, "A new game has begun, and these changes were to the last one.");
+    const news = this.#desk.state.last_event?.text ?? "Everything was taken back";
     return [
       h("p", { class: "alarm", role: "alert" }, `The game changed while you were editing: “${news}”`),
       hint(
@@ -118,18 +150,35 @@ export class Correction {
     const base = { ...state.position, doubts: state.doubts, whole_mat: state.whole_mat };
     const { tiddlies, tiddly_range, score, score_certain } = state;
     const reading = { ...base, tiddlies, tiddly_range, score, score_certain };
-    return { base, basis: basisOf(state), version: state.version, changes: [], reading };
+    return { base, game: state.game_id, basis: basisOf(state), version: state.version, changes: [], reading };
   }
 
   async #remake(changes, draft) {
-    const reading = await post("/api/score/edit", { reading: draft.base, changes });
+    if (draft.sent) throw new Error("The last changes may have been saved. Press “Try again” to find out.");
+    const reading = await post("/api/score/edit", { reading: draft.base, changes, mat: this.#desk.state.mat });
     this.#keep({ ...draft, changes, reading });
   }
 
-  async #save(event) {
-    const { reading, version } = this.#draft;
+  /** The write is kept in the draft until it is answered, so that even after a reload it is saved only once. */
+  #save(event) {
+    const { reading, game, version } = this.#draft;
     const { winks, squops, doubts, whole_mat } = reading;
-    await this.#desk.post("events", { ...event, position: { winks, squops }, doubts, whole_mat }, version);
+    const body = { ...event, position: { winks, squops }, doubts, whole_mat };
+    this.#keep({ ...this.#draft, sent: { body, meant: { game, version, key: newKey() } } });
+    return this.#send();
+  }
+
+  async #send() {
+    const { sent, ...draft } = this.#draft;
+    this.#askedAt = this.#desk.state.version;
+    try {
+      await this.#desk.post("events", sent.body, sent.meant);
+    } catch (error) {
+      if (error.code !== "unanswered") this.#keep(draft);
+      // The table's news may have come while this was waiting.
+      else if (this.#askedAt !== this.#desk.state.version) setTimeout(this.#redraw);
+      throw error;
+    }
     this.#keep(null);
   }
 

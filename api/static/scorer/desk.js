@@ -1,10 +1,12 @@
-// The scorer's writes to one table. Each names the version that the scorer was looking at.
+// The scorer's writes to one table. Each names the game and the version that the scorer was looking at.
 
 import { ask } from "../lib/forms.js";
-import { send } from "../lib/server.js";
+import { get, write } from "../lib/server.js";
 
 export class Desk {
   #feed;
+  /** The photo that was sent last and its game, in case its corners need marking. */
+  lastPhoto = null;
 
   constructor(feed) {
     this.#feed = feed;
@@ -14,39 +16,52 @@ export class Desk {
     return this.#feed.state;
   }
 
-  /** `path` is under the table's address. */
-  async post(path, body, version = this.state.version) {
-    try {
-      this.#feed.accept(await send("POST", `/api/tables/${this.state.table}/${path}`, body, version));
-    } catch (error) {
-      this.#feed.refresh();
-      throw error;
-    }
+  /** What a write that is made now is meant for. */
+  get meant() {
+    return { game: this.state.game_id, version: this.state.version };
+  }
+
+  /** `path` is under the table's address, here and below. */
+  post(path, body, meant = this.meant) {
+    return this.#write("POST", path, body, meant);
+  }
+
+  delete(path) {
+    return this.#write("DELETE", path, undefined, this.meant);
   }
 
   /**
-   * A form whose `submit(form, post)` writes against the game as it was when the form opened. If that is refused as
-   * stale, the scorer is told what happened, and sending the form again is then taken as meant.
+   * A form whose `submit(form, post, cancelled)` writes against the game as it was when the form opened. If that is
+   * refused as stale, the scorer is told what happened. Sending the form again is then taken as meant, but never for
+   * another game, nor once `subject(state)` has changed.
    */
-  ask({ submit, ...form }) {
-    let { version } = this.state;
-    const post = async (path, body) => {
+  ask({ submit, subject = () => null, ...form }) {
+    const [meant, about] = [this.meant, subject(this.state)];
+    const post = async (path, body, signal) => {
       try {
-        await this.post(path, body, version);
+        await this.post(path, body, { ...meant, signal });
       } catch (error) {
         if (error.code !== "stale") throw error;
-        const now = await send("GET", `/api/tables/${this.state.table}`);
-        version = now.version;
+        const now = await get(`/api/tables/${this.state.table}`);
         const news = [now.last_event?.text, now.text]
           .filter(Boolean)
           .map((text) => text.replace(/\.?$/, "."))
           .join(" ");
-        throw new Error(
-          `Nothing was saved, because the game changed meanwhile. ${news} If you still mean it, press “${form.verb}” again.`,
-          { cause: error },
-        );
+        const stillApplies = subject(now) === about;
+        if (stillApplies) meant.version = now.version;
+        const remedy = stillApplies ? `If you still mean it, press “${form.verb}” again.` : "Cancel, and look again.";
+        throw new Error(`Nothing was saved, because the game changed meanwhile. ${news} ${remedy}`, { cause: error });
       }
     };
-    ask({ ...form, submit: (data) => submit(data, post) });
+    ask({ ...form, submit: (data, cancelled) => submit(data, post, cancelled) });
+  }
+
+  async #write(method, path, body, meant) {
+    try {
+      this.#feed.accept(await write(method, `/api/tables/${this.state.table}/${path}`, body, meant));
+    } catch (error) {
+      this.#feed.refresh();
+      throw error;
+    }
   }
 }

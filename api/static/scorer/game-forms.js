@@ -1,22 +1,17 @@
 // The forms that change a table's game.
 
-import { h } from "../lib/dom.js";
-import { field, hint, menu, radios } from "../lib/forms.js";
+import { h, set } from "../lib/dom.js";
+import { field, hint, menu, radios, tick } from "../lib/forms.js";
 import { COLOURS, capital, winkName } from "../lib/words.js";
-import { sendPhoto } from "../parts/upload.js";
-import { colourChoice, finishingFields, finishingFrom, resultFields, sendResult } from "./fields.js";
+import { showsPlay } from "../parts/standing.js";
+import { askForCorners, sendPhoto } from "../parts/upload.js";
+import { ResultFields, colourChoice, finishingFields, finishingFrom, gameFields } from "./fields.js";
 import { nameFields, namesFrom } from "./names.js";
 
-const MODES = [
-  ["pairs", "Pairs, 25 min"],
-  ["singles", "Singles, 20 min"],
-  ["three", "Three players, 22½ min"],
-];
 const counting = (most) => Array.from({ length: most + 1 }, (_, n) => [n, n]);
 
 export function newGame(desk) {
   const { mode, match, phase, last_shot: played } = desk.state;
-  const winners = [["", "Not played yet"], ...COLOURS.map((colour) => [colour, capital(colour)])];
   desk.ask({
     title: "New game",
     fields: [
@@ -24,12 +19,7 @@ export function newGame(desk) {
         phase !== "over" &&
         h("p", { class: "alarm" }, "This table’s game isn’t over. It will be kept as it stands, with no result."),
       nameFields({ match }),
-      h(
-        "div",
-        { class: "pair" },
-        menu("Game", { name: "mode" }, MODES, mode),
-        menu("Squidge-off won by", { name: "first" }, winners),
-      ),
+      gameFields({ mode }),
     ],
     verb: "Start the game",
     submit: (form, post) =>
@@ -39,25 +29,31 @@ export function newGame(desk) {
 
 export function undo(desk) {
   const { event, text } = desk.state.last_event;
-  const { game_id: game } = desk.state;
   desk.ask({
     title: "Take this back?",
     fields: h("p", {}, text),
     verb: "Take it back",
-    submit(_, post) {
-      checkSameGame(desk, game);
-      return post("events", { type: "undo", event });
-    },
+    subject: (state) => state.last_event?.event,
+    submit: (_, post) => post("events", { type: "undo", event }),
   });
 }
 
 export function setTurn(desk) {
-  const { players, to_play: colour, round, free_turns: freeTurns } = desk.state;
+  const { players, clock, to_play: colour, shots_left: shots, free_turns: freeTurns } = desk.state;
+  const round = desk.state.ending === "rounds" ? 5 : desk.state.round;
+  const mayBeTimed = round === null || clock.remaining_s > 0;
+  const shotsLeft = menu("Shots left in the turn", { name: "shots" }, counting(6).slice(1), shots);
+  const onchange = ({ target }) => (shotsLeft.querySelector("select").value = target.value === colour ? shots : 1);
   desk.ask({
     title: "Whose turn is it?",
     fields: [
-      colourChoice("To play", players, colour),
-      menu("Round", { name: "round" }, [...(round === null ? [["", "Time isn’t up yet"]] : []), ...counting(5)], round),
+      set(colourChoice("To play", players, colour), { onchange }),
+      h(
+        "div",
+        { class: "pair" },
+        shotsLeft,
+        menu("Round", { name: "round" }, [...(mayBeTimed ? [["", "Time isn’t up yet"]] : []), ...counting(5)], round),
+      ),
       freeTurns !== null && menu("Free turns left", { name: "free_turns" }, counting(12), freeTurns),
     ],
     verb: "Set the turn",
@@ -66,15 +62,36 @@ export function setTurn(desk) {
       return post("events", {
         type: "turn",
         colour: form.get("colour"),
+        shots: number("shots"),
         round: number("round"),
+        timed: (round !== null && number("round") === null) || null,
         free_turns: number("free_turns"),
       });
     },
   });
 }
 
+export function ruleOnShot(desk) {
+  const { last_shot: shot, last_step: last } = desk.state;
+  const decisions = [
+    ["accept", "Let it stand"],
+    ["replay", "Replay it"],
+  ];
+  desk.ask({
+    title: `A foul on shot ${shot.number}`,
+    fields: [
+      h("p", {}, shot.commentary),
+      radios("The opponents choose", "decision", decisions),
+      last.event !== shot.event && hint(`This came after it, and still stands: ${last.text}.`),
+    ],
+    verb: "Save the ruling",
+    subject: (state) => state.last_shot?.event,
+    submit: (form, post) => post("events", { type: "ruling", event: shot.event, decision: form.get("decision") }),
+  });
+}
+
 export function amendShot(desk) {
-  const { players, position, last_shot: shot, game_id: game } = desk.state;
+  const { players, position, last_shot: shot } = desk.state;
   const winks = position.winks
     .filter((wink) => wink.state !== "potted")
     .map((wink) => [wink.id, capital(winkName(wink))]);
@@ -93,8 +110,8 @@ export function amendShot(desk) {
       ),
     ],
     verb: "Save",
+    subject: (state) => state.last_shot?.event,
     submit(form, post) {
-      checkSameGame(desk, game);
       return post("events", {
         type: "amend",
         event: shot.event,
@@ -106,54 +123,66 @@ export function amendShot(desk) {
 }
 
 export function endGame(desk) {
-  const { game_id: game } = desk.state;
+  const { view, score, position, finishing_order: finished } = desk.state;
+  const isPottedOut = finished.length > 0;
+  if (!isPottedOut && !(view.has_score && showsPlay(position))) return typeResult(desk, "What was the result?");
+  const scoring = score
+    ? `The winks as they are drawn give ${score.text}. If they are out of date, type the result.`
+    : "";
   desk.ask({
     title: "End the game now?",
-    fields: [hint("It is scored on the winks as they are drawn. Undo reopens it."), finishingFields()],
+    fields: [hint(`${scoring} Undo reopens the game.`), finishingFields(isPottedOut)],
     verb: "End the game",
     submit(form, post) {
-      checkSameGame(desk, game);
-      return post("events", { type: "end", finishing_order: finishingFrom(form) });
+      const isFollowed = isPottedOut && !form.getAll("finished").some(Boolean) && finished.every((tied) => !tied[1]);
+      return post("events", { type: "end", finishing_order: isFollowed ? [] : finishingFrom(form) });
     },
   });
 }
 
-export function typeResult(desk) {
-  const { players, game_id: game } = desk.state;
+export function typeResult(desk, title = "Type the result") {
+  const result = new ResultFields(desk.state.players);
   desk.ask({
-    title: "Type the result",
-    fields: [replacing(desk.state), resultFields(players)],
+    title,
+    fields: [replacing(desk.state), result.elements],
     verb: "Save the result",
-    submit(form, post) {
-      checkSameGame(desk, game);
-      return sendResult(form, (event) => post("events", event));
-    },
+    submit: async (form, post) => post("events", await result.event(form)),
   });
 }
 
-export function usePhoto(desk) {
-  const { to_play: colour } = desk.state;
+/** With `isMarking`, the last photo is offered again, to have its corners marked. */
+export function usePhoto(desk, isMarking = false) {
+  const { to_play: colour, game_id: game } = desk.state;
+  const last = isMarking && desk.lastPhoto?.game === game ? desk.lastPhoto : null;
   const uses = [
     ["final", "The end of the game"],
     ["correction", "How the game stands"],
     ...(colour ? [["shot", "The mat after the next shot"]] : []),
   ];
+  // A second reading of a shot's photo is no second shot.
+  const use = last?.use === "shot" ? "correction" : (last?.use ?? "final");
   desk.ask({
     title: "Use a photo",
     fields: [
       replacing(desk.state),
-      field("Photo", { type: "file", name: "photo", accept: "image/*,.heic", required: true }),
-      hint("Take it from above, with all four corners of the mat in view and no hands."),
-      radios("It shows", "as", uses, "final"),
-      h("div", { class: "if-final" }, finishingFields()),
+      field("Photo", { type: "file", name: "photo", accept: "image/*,.heic", required: !last }),
+      hint(
+        last
+          ? `Unless you choose another, ${last.file.name} is read again.`
+          : "Take it from above, with all four corners of the mat in view and no hands.",
+      ),
+      tick("I’ll mark the mat’s corners", { name: "marking", checked: isMarking }),
+      radios("It shows", "as", uses, use),
+      h("div", { class: "if-final" }, finishingFields(false)),
     ],
     verb: "Read the photo",
-    submit(form, post) {
-      const query = new URLSearchParams([
-        ["as", form.get("as")],
-        ...finishingFrom(form).map((each) => ["finishing_order", each]),
-      ]);
-      return sendPhoto(form.get("photo"), (photo) => post(`photos?${query}`, photo).catch(askForTheOrder));
+    submit(form, post, cancelled) {
+      const order = form.get("as") === "final" ? finishingFrom(form) : [];
+      const query = new URLSearchParams([["as", form.get("as")], ...order.map((each) => ["finishing_order", each])]);
+      const file = form.get("photo").name ? form.get("photo") : last.file;
+      const read = (photo, signal) => post(`photos?${query}`, photo, signal).catch(askForTheOrder);
+      desk.lastPhoto = { game, file, use: form.get("as") };
+      return (form.has("marking") ? askForCorners : sendPhoto)(file, read, { cancelled });
     },
   });
 }
@@ -163,11 +192,6 @@ function askForTheOrder(error) {
   throw new Error("More than one colour has potted out. Say who finished in what order, then read the photo again.");
 }
 
-const replacing = ({ phase, score }) =>
-  phase === "over" &&
-  h("p", { class: "alarm" }, `This replaces the result of ${score.text}. For another game, press “New game” first.`);
-
-function checkSameGame(desk, game) {
-  if (desk.state.game_id !== game)
-    throw new Error("A new game has begun at this table. Correct the last one from the list of games.");
-}
+const replacing = ({ result }) =>
+  result &&
+  h("p", { class: "alarm" }, `This replaces the result of ${result.text}. For another game, press “New game” first.`);

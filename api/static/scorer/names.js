@@ -20,14 +20,13 @@ export function nameFields({ players = {}, match }) {
     () => {},
   );
   const text = { maxlength: 200, autocomplete: "off" };
-  const player = (colour) =>
-    field([chip(colour), capital(colour)], {
-      name: colour,
-      value: players[colour],
-      list: "players-used",
-      "aria-label": capital(colour),
-      ...text,
-    });
+  // A lone player's name is shown once, so that changing it can't leave the old one behind as a partner.
+  const player = (colour, n) => {
+    const isAlone = n >= 2 && players[colour] === players[partner(colour)];
+    const attributes = { name: colour, value: isAlone ? "" : players[colour], list: "players-used", ...text };
+    const input = field([chip(colour), capital(colour)], { ...attributes, "aria-label": capital(colour) });
+    return h("div", { class: n >= 2 && "partner" }, input);
+  };
   return [
     h("div", { class: "pair" }, COLOURS.map(player)),
     hint("For someone who plays both of a side’s colours, one name is enough."),
@@ -37,7 +36,11 @@ export function nameFields({ players = {}, match }) {
 }
 
 export function namesFrom(form) {
-  const name = (colour) => form.get(colour).trim() || form.get(partner(colour)).trim();
+  const typed = (colour) => form.get(colour).trim();
+  const name = (colour) => {
+    const isHidden = form.get("mode") === "singles" && COLOURS.indexOf(colour) >= 2;
+    return isHidden ? typed(partner(colour)) || typed(colour) : typed(colour) || typed(partner(colour));
+  };
   return {
     players: Object.fromEntries(COLOURS.map((colour) => [colour, name(colour)])),
     match: form.get("match").trim(),

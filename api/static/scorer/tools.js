@@ -22,15 +22,23 @@ export function scorersTools(feed, board, table, redraw) {
     picture,
     (index, picks) => desk.post(`doubts/${index}`, { picks }),
     () => correction.standing || correction.begin(),
+    ({ event }) => desk.delete(`answers/${event}`),
   );
   setInterval(() => feed.state && bell.watch(feed.state, feed.serverTime), 250);
   addEventListener("click", () => feed.state && controls.draw());
   return {
     correction,
-    elements: [controls.quick, questions.element, controls.calls, correction.editor.element, controls.element],
+    elements: [
+      controls.quick,
+      questions.element,
+      controls.calls,
+      questions.given,
+      correction.editor.element,
+      controls.element,
+    ],
     draw() {
       bell.watch(feed.state, feed.serverTime);
-      questions.show(feed.state.doubts);
+      questions.show(feed.state.doubts, feed.state.answers);
       controls.draw();
       correction.draw();
     },

@@ -8,7 +8,8 @@ from pathlib import Path
 import pytest
 
 from tests.recorder.stand_ins import eventually, shot
-from winkeye.recorder.storage.database import FILE_NAME, SCHEMA_VERSION
+from winkeye.recorder.storage.schema import FILE_NAME, SCHEMA_VERSION
+from winkeye.recorder.tables import hall as hall_module
 from winkeye.recorder.tables import table as table_module
 from winkeye.recorder.tables.headings import new_heading
 from winkeye.recorder.tables.server_time import server_time_s
@@ -81,7 +82,9 @@ def test_time_is_called_with_an_event(open_hall, monkeypatch):
     assert [event.type for event in table.stored.game.record.events] == ["shot", "tick"]
 
 
-def test_a_shot_costs_the_same_however_many_games_are_stored(open_hall):
+def test_a_shot_costs_the_same_however_many_games_are_stored(open_hall, monkeypatch):
+    monkeypatch.setattr(hall_module, "KEEP_SAFE_EVERY_S", 3600)
+    monkeypatch.setattr(hall_module, "BACK_UP_EVERY_S", 3600)
     hall = open_hall()
 
     def steps_for_a_shot():

@@ -6,9 +6,11 @@ from tests.recorder.stand_ins import calibration_for, eventually, position, shot
 from winkeye.recorder.cameras.addresses import parse_source
 from winkeye.recorder.cameras.camera_reports import Link
 from winkeye.recorder.cameras.setups import Corners, Setup
+from winkeye.recorder.mat_size import mat_of
 from winkeye.recorder.tables import camera as camera_module
 from winkeye.recorder.tables import table as table_module
 from winkeye.recorder.tables.headings import new_heading
+from winkeye.rules.equipment import Mat
 from winkeye.rules.formats.event_json import event_from_json
 from winkeye.rules.position import State
 
@@ -130,3 +132,13 @@ def test_corners_and_a_calibration_for_another_shape_of_picture_are_refused():
     assert (setup.fitting((320, 180)), setup.misfit((320, 180))) == (setup, None)
     assert setup.fitting((320, 240)) == Setup()
     assert "320 × 240" in setup.misfit((320, 240))
+
+
+def test_a_mats_size_reaches_the_follower_and_the_game_and_survives_a_restart(hall, open_hall, script):
+    hall.set_mat(hall.tables[1], Mat(1500, 900))
+    eventually(lambda: script.heard("mat") == "1500x900")
+    script.tell("shot", "blue-3")
+    eventually(lambda: types(hall) == ["shot"])
+    assert mat_of(hall.tables[1].stored.game) == Mat(1500, 900)
+    hall.close()
+    assert state(open_hall())["mat"] == {"length_mm": 1500, "width_mm": 900}

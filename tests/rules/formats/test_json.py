@@ -119,7 +119,7 @@ def test_a_bad_event_is_named_with_its_field(event, message):
 
 def test_a_newer_format_asks_for_an_upgrade():
     with pytest.raises(WinkeyeError, match="Upgrade"):
-        record_from_json({"format": 2})
+        record_from_json({"format": 3})
 
 
 def test_every_type_of_event_and_every_unknown_field_survives_a_round_trip():

@@ -208,3 +208,12 @@ def test_an_unseen_pass_still_ends_a_round():
     table = GameByHand()
     table.add(SetTurn, colour=BLUE, round=2)
     assert table.shot(colour=GREEN).round == 3
+
+
+def test_a_shot_that_moves_only_another_colours_free_wink_is_flagged():
+    table = GameByHand()
+    table.shot(position(b1=(100, 0)))
+    table.shot(position(b1=(200, 0)))
+    assert table.flags == ["other_colour_moved"]
+    table.shot(position(b1=(300, 0), r1=(50, 50)))
+    assert table.flags == []

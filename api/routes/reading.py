@@ -1,0 +1,32 @@
+"""How a route answers a reader from what is stored."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+from typing import Annotated
+
+from fastapi import Depends, Request, Response
+
+from winkeye.api.access import Refusal
+from winkeye.api.replies import GAMES_LANE, LISTS_LANE, Prepared, sent
+from winkeye.api.site import Site, ThisSite
+
+
+@dataclass(frozen=True)
+class Asker:
+    request: Request
+    site: Site
+    is_scorer: bool
+
+    async def reply(self, subject: int | str, work: Callable[[], Prepared], *options: Hashable) -> Response:
+        """`work` depends only on the route, its `options` and a `subject` of `Log.changes`."""
+        key = self.request.scope["route"].name, subject, options
+        lane = None if self.is_scorer else GAMES_LANE if isinstance(subject, int) else LISTS_LANE
+        changes = self.site.hall.log.changes[subject]
+        return sent(self.request, await self.site.replies.prepared(key, changes, work, lane))
+
+
+async def _asker(request: Request, site: ThisSite, refusal: Refusal) -> Asker:
+    return Asker(request, site, refusal is None)
+
+
+ThisAsker = Annotated[Asker, Depends(_asker)]

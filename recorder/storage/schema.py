@@ -1,0 +1,50 @@
+"""The database's tables, as each version left them."""
+
+import sqlite3
+
+FILE_NAME = "winkeye.sqlite3"
+
+_FIRST = """
+CREATE TABLE runs (id INTEGER PRIMARY KEY);
+CREATE TABLE tables (number INTEGER PRIMARY KEY, camera TEXT, corners TEXT, calibration TEXT);
+CREATE TABLE games (id INTEGER PRIMARY KEY, table_number INTEGER NOT NULL, created TEXT NOT NULL);
+CREATE INDEX games_by_table ON games (table_number, id);
+CREATE TABLE headings (id INTEGER PRIMARY KEY, game INTEGER NOT NULL REFERENCES games, heading TEXT NOT NULL);
+CREATE INDEX headings_by_game ON headings (game, id);
+CREATE TABLE events (
+    game INTEGER NOT NULL REFERENCES games, number INTEGER NOT NULL, event TEXT NOT NULL, PRIMARY KEY (game, number)
+);
+CREATE TABLE pictures (
+    game INTEGER NOT NULL REFERENCES games, event INTEGER NOT NULL, area TEXT NOT NULL, jpeg BLOB NOT NULL,
+    PRIMARY KEY (game, event)
+);
+CREATE TABLE summaries (game INTEGER PRIMARY KEY REFERENCES games, match_key TEXT NOT NULL, summary TEXT NOT NULL);
+CREATE INDEX summaries_by_match ON summaries (match_key);
+CREATE TABLE handicaps (match_key TEXT PRIMARY KEY, handicaps TEXT NOT NULL);
+""" + "".join(
+    f"CREATE TRIGGER no_{verb}_{table} BEFORE {verb} ON {table} BEGIN SELECT RAISE(ABORT, 'append-only'); END;"
+    for verb in ("update", "delete")
+    for table in ("games", "headings", "events")
+)
+_SECOND = """
+ALTER TABLE tables ADD COLUMN mat TEXT;
+CREATE TABLE writes (key TEXT PRIMARY KEY, request TEXT NOT NULL);
+CREATE TABLE clocks (game INTEGER PRIMARY KEY REFERENCES games, time_s REAL NOT NULL);
+CREATE TABLE damage (game INTEGER PRIMARY KEY REFERENCES games, parts TEXT NOT NULL, notice TEXT NOT NULL);
+"""
+_MIGRATIONS = (_FIRST, _SECOND)
+SCHEMA_VERSION = len(_MIGRATIONS)
+
+
+def version_of(connection: sqlite3.Connection) -> int:
+    return int(connection.execute("PRAGMA user_version").fetchone()[0])
+
+
+def migrate(connection: sqlite3.Connection) -> None:
+    """All the way or not at all."""
+    if steps := "".join(_MIGRATIONS[version_of(connection) :]):
+        connection.executescript(f"BEGIN; {steps} PRAGMA user_version = {SCHEMA_VERSION}; COMMIT;")
+
+
+def is_damage(error: Exception) -> bool:
+    return getattr(error, "sqlite_errorname", "").startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB"))
