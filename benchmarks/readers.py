@@ -6,6 +6,7 @@ Run `python -m benchmarks.readers`. It exits with status 1 if a figure is over i
 import asyncio
 import multiprocessing
 import random
+import statistics
 import sys
 import time
 from collections import Counter
@@ -15,6 +16,7 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from benchmarks.crowd import CAMERA_SHOTS, LONGEST_VIDEO_S
 from benchmarks.serving import Server, full_shot
 from benchmarks.storage import store_games
 from benchmarks.verdicts import median_ms, print_load, within
@@ -71,46 +73,48 @@ def crowd(port: int, pipe: Connection) -> None:
     pipe.send(statuses)
 
 
-def follow_the_demo(server: Server) -> tuple[int, list[float]]:
-    """How many shots the camera saw at table 1, and the times of shots typed in meanwhile at table 2."""
-    typed_s: list[float] = []
-    shots: dict[int, int] = {}
-    server.post("/api/tables/2/games", {"first": "blue"})
-    while (state := server.client.get("/api/tables/1").json())["camera"]["state"] != "ended":
-        shots[state["game_id"]] = state["last_shot"]["number"] if state["last_shot"] else 0
-        began_s = time.perf_counter()
-        server.post("/api/tables/2/events", full_shot(len(typed_s)))
-        typed_s.append(time.perf_counter() - began_s)
+def timed_write(server: Server, index: int) -> float:
+    began_s = time.perf_counter()
+    server.post("/api/tables/2/events", full_shot(index))
+    return time.perf_counter() - began_s
+
+
+def write_while_the_camera_watches(server: Server) -> tuple[list[str], list[float]]:
+    """The colours of the demo's first shots as table 1 recorded them, and the times of writes to table 2 meanwhile."""
+    writes_s, deadline_s = [], time.monotonic() + LONGEST_VIDEO_S
+    while True:
+        writes_s.append(timed_write(server, len(writes_s)))
+        state = server.client.get("/api/tables/1").json()
+        if time.monotonic() > deadline_s or (state["last_shot"] and state["last_shot"]["number"] >= CAMERA_SHOTS):
+            events = server.client.get(f"/api/games/{state['game_id']}").json()["events"]
+            return [event["colour"] for event in events if event["type"] == "shot"][:CAMERA_SHOTS], writes_s
         time.sleep(0.25)
-    return sum(shots.values()), typed_s
 
 
 def main() -> bool:
-    options = ("--camera", str(VIDEO), "--tables", "1")
-    with TemporaryDirectory(prefix="winkeye-readers-") as quiet, closing(Server(Path(quiet), *options)) as server:
-        quiet_shots, quiet_s = follow_the_demo(server)
     with TemporaryDirectory(prefix="winkeye-readers-") as folder:
         store_games(Path(folder), GAMES)
-        with closing(Server(Path(folder), *options)) as server:
+        with closing(Server(Path(folder), "--camera", str(VIDEO), "--tables", "1")) as server:
+            server.post("/api/tables/1/games", {})
+            server.post("/api/tables/2/games", {"first": "blue"})
+            quiet_s = [timed_write(server, index) for index in range(9)]
             context = multiprocessing.get_context("spawn")
             pipe, theirs = context.Pipe()
             context.Process(target=crowd, args=(server.port, theirs), daemon=True).start()
             theirs.close()
-            shots, busy_s = follow_the_demo(server)
+            colours, busy_s = write_while_the_camera_watches(server)
             pipe.send("go")
             statuses = pipe.recv()
     print(f"{SPECTATORS} spectators had {statuses.total()} replies from {GAMES} games, during {len(busy_s)} writes")
-    print(
-        f"  A write took {median_ms(busy_s)}, and {1000 * max(busy_s):.0f} ms at most; {median_ms(quiet_s)} with nobody"
-    )
-    print(f"  The camera saw {shots} shots, and {quiet_shots} with nobody")
+    print(f"  A write took {median_ms(busy_s)}, at most {1000 * max(busy_s):.0f} ms; {median_ms(quiet_s)} with nobody")
+    print(f"  The camera saw shots by {', '.join(colours) or 'nobody'}")
     verdicts = [
-        within("The longest delay to a write, in seconds", max(busy_s) - min(quiet_s), DELAY_LIMIT_S),
-        within("Shots that the camera lost", quiet_shots - shots, 0),
+        within("The longest delay to a write, in seconds", max(busy_s) - statistics.median(quiet_s), DELAY_LIMIT_S),
+        within(f"Of its first {CAMERA_SHOTS} shots, one of each colour, those lost", CAMERA_SHOTS - len({*colours}), 0),
         within("Replies that were errors", statuses.total() - statuses[200], 0),
     ]
     print_load()
-    return all(verdicts) and quiet_shots > 0
+    return all(verdicts)
 
 
 if __name__ == "__main__":

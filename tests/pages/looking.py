@@ -25,6 +25,13 @@ def centre(locator):
     return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
 
+def drag(page, wink_id, onto):
+    page.mouse.move(*centre(wink(page, wink_id)))
+    page.mouse.down()
+    page.mouse.move(*centre(wink(page, onto)), steps=3)
+    page.mouse.up()
+
+
 def expect_tiddlies(page, blue, green, red, yellow):
     expect(page.locator(".tiddlies")).to_have_text([str(count) for count in (blue, red, green, yellow)])
 

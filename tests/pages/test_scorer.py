@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.pages.looking import PILE, centre, confirm, edit, expect_tiddlies, press, state_of, wink
+from tests.pages.looking import PILE, centre, confirm, drag, edit, expect_tiddlies, press, state_of, wink
 from tests.pages.rig import PHONE
 from tests.recorder.stand_ins import SQUOP_IN_DOUBT, position, shot
 
@@ -55,10 +55,7 @@ def test_a_wink_is_moved_by_dragging_and_by_the_keyboard(server, visit):
     server.play({"type": "shot", "position": PILE})
     page = visit(f"{server.url}/tables/1", scorer=True)
     press(page, "Edit winks")
-    page.mouse.move(*centre(wink(page, "blue-1")))
-    page.mouse.down()
-    page.mouse.move(*centre(wink(page, "yellow-1")), steps=3)
-    page.mouse.up()
+    drag(page, "blue-1", "yellow-1")
     expect_tiddlies(page, 1, 1, 0, 3)
 
     wink(page, "blue-1").focus()

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.pages.looking import centre, confirm, edit, expect_tiddlies, press, wink
+from tests.pages.looking import centre, confirm, drag, edit, expect_tiddlies, press
 from tests.pages.rig import PHONE
 from tests.recorder.stand_ins import SQUOP_IN_DOUBT, jpeg_of, position, shot
 
@@ -176,10 +176,7 @@ def test_a_wink_that_is_dragged_behind_a_baseline_is_asked_about(server, visit):
     page = visit(f"{server.url}/tables/1", scorer=True)
     press(page, "Edit winks")
     press(page, "Whole mat")
-    page.mouse.move(*centre(wink(page, "blue-1")))
-    page.mouse.down()
-    page.mouse.move(*centre(wink(page, "red-1")), steps=3)
-    page.mouse.up()
+    drag(page, "blue-1", "red-1")
     page.get_by_role("radio", name="it went off").check()
     confirm(page, "Move the wink")
     press(page, "Save as how the last shot ended")
