@@ -37,6 +37,8 @@ export class Bell {
   }
 
   #wake() {
+    // An iPhone's silent switch mutes any other kind of sound.
+    if (navigator.audioSession) navigator.audioSession.type = "playback";
     this.#audio ??= new AudioContext();
     this.#audio.resume();
     return this.#audio;
