@@ -18,8 +18,11 @@ _VIRTUAL = re.compile(r"^(br-|veth|virbr|lxc|lxd|u?tun|tap|wg|zt|bridge)|docker|
 def listen(host: str, port: int) -> socket.socket:
     try:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
-        listener = socket.create_server((host, port), family=family, backlog=limits.MOST_VIEWERS)
-    except (OSError, TypeError) as error:
+        # The links for "::" are IPv4, like every hall's Wi-Fi, so it must answer to both.
+        listener = socket.create_server(
+            (host, port), family=family, backlog=limits.MOST_VIEWERS, dualstack_ipv6=host == "::"
+        )
+    except (OSError, TypeError, ValueError) as error:
         if getattr(error, "errno", None) == errno.EADDRINUSE:
             message = f"Port {port} is in use. Stop the program that has it, or choose another with --port."
             raise WinkeyeError("port_in_use", message) from None

@@ -1,10 +1,14 @@
 """Running the application until Ctrl-C."""
 
+import asyncio
 import gc
 import logging
 import socket
 import sys
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from functools import partial
+from typing import Any, TypeVar
 
 import uvicorn
 from fastapi import FastAPI
@@ -12,11 +16,15 @@ from sse_starlette.sse import SendTimeoutError
 
 from winkeye.api import limits
 
+T = TypeVar("T")
+
 # Streams end by themselves. This is how long any other request may hold up Ctrl-C.
 GRACE_S = 1
 OPEN_FILES = 4 * limits.MOST_VIEWERS
 # A write waits this long for a busy thread after each call to the system. Python's own 5 ms soon add up.
 THREAD_TURN_S = 0.0005
+# Windows' ERROR_NETNAME_DELETED, which Python doesn't class as a ConnectionError.
+CLIENT_GONE = 64
 
 
 def run(app: FastAPI, listener: socket.socket) -> None:
@@ -26,7 +34,12 @@ def run(app: FastAPI, listener: socket.socket) -> None:
     gc.freeze()
     # An access log would hold the token, from the scorer's link.
     config = uvicorn.Config(
-        app, log_level="warning", access_log=False, timeout_graceful_shutdown=GRACE_S, backlog=limits.MOST_VIEWERS
+        app,
+        loop=f"{__name__}:windows_loop" if sys.platform == "win32" else "auto",
+        log_level="warning",
+        access_log=False,
+        timeout_graceful_shutdown=GRACE_S,
+        backlog=limits.MOST_VIEWERS,
     )
     logging.getLogger("uvicorn.error").addFilter(_is_a_fault)
     with suppress(KeyboardInterrupt):
@@ -45,3 +58,30 @@ def allow_many_connections() -> None:
 
         soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
         resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, min(OPEN_FILES, hard)), hard))
+
+
+async def next_client(accept: Callable[[], Awaitable[T]]) -> T:
+    """Passes over clients that hang up while they are being accepted."""
+    while True:
+        try:
+            return await accept()
+        except OSError as error:
+            if not _is_hang_up(error):
+                raise
+
+
+def _is_hang_up(error: BaseException | None) -> bool:
+    return isinstance(error, ConnectionError) or getattr(error, "winerror", None) == CLIENT_GONE
+
+
+if sys.platform == "win32":
+
+    class _PatientProactor(asyncio.IocpProactor):
+        def accept(self, listener: socket.socket) -> asyncio.Future[Any]:
+            return asyncio.ensure_future(next_client(partial(super().accept, listener)))
+
+    def windows_loop() -> asyncio.AbstractEventLoop:
+        """asyncio's own stops listening for good when one accept fails, and its other loop takes only 512 sockets."""
+        # asyncio also logs each such failure, from a task of its own.
+        logging.getLogger("asyncio").addFilter(lambda record: not (record.exc_info and _is_hang_up(record.exc_info[1])))
+        return asyncio.ProactorEventLoop(_PatientProactor())

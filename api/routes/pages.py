@@ -10,8 +10,10 @@ from fastapi.staticfiles import StaticFiles
 from winkeye.api.routes.games import GameId
 from winkeye.api.site import ThisSite, ThisTable
 
-# Windows takes types from its registry, where .js is often text/plain, and browsers then refuse the modules.
-mimetypes.add_type("text/javascript", ".js")
+# Windows takes types from its registry, where other programs leave wrong ones, and browsers then refuse the files.
+TYPES = {".js": "text/javascript", ".css": "text/css", ".html": "text/html", ".svg": "image/svg+xml"}
+for suffix, media_type in TYPES.items():
+    mimetypes.add_type(media_type, suffix)
 
 router = APIRouter(include_in_schema=False)
 files = StaticFiles(directory=Path(__file__).resolve().parent.parent / "static", check_dir=False)

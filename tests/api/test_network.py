@@ -1,10 +1,13 @@
 import socket
 from types import SimpleNamespace
+from unittest.mock import AsyncMock
 
 import psutil
 import pytest
 
-from winkeye.api.network import checked_public_url, urls
+from tests.recorder.stand_ins import awaited
+from winkeye.api.network import checked_public_url, listen, urls
+from winkeye.api.server import next_client
 from winkeye.rules.errors import WinkeyeError
 
 
@@ -21,6 +24,24 @@ def test_the_link_for_phones_is_on_the_wifi_and_not_on_a_virtual_network(monkeyp
     monkeypatch.setattr(psutil, "net_if_stats", lambda: {name: SimpleNamespace(isup=name != "down") for name in cards})
     assert urls("0.0.0.0", 8000) == ["http://192.168.1.9:8000", "http://172.17.0.1:8000"]
     assert urls("::1", 8000) == ["http://[::1]:8000"]
+
+
+@pytest.mark.skipif(not socket.has_dualstack_ipv6(), reason="needs IPv6")
+def test_the_link_works_when_listening_on_every_ipv6_address(monkeypatch):
+    monkeypatch.setattr(psutil, "net_if_addrs", dict)
+    with listen("::", 0) as listener:
+        port = listener.getsockname()[1]
+        assert urls("::", port) == [f"http://127.0.0.1:{port}"]
+        socket.create_connection(("127.0.0.1", port)).close()
+
+
+def test_a_client_that_hangs_up_while_being_accepted_stops_no_other():
+    gone = OSError(22, "The specified network name is no longer available")
+    gone.winerror = 64
+    accept = AsyncMock(side_effect=[gone, ConnectionResetError(), "client", OSError(9, "closed")])
+    assert awaited(next_client(accept)) == "client"
+    with pytest.raises(OSError, match="closed"):
+        awaited(next_client(accept))
 
 
 @pytest.mark.parametrize("url", ["winks.test", "ftp://winks.test", "https://winks.test/club", "https://a:b@winks.test"])

@@ -1,3 +1,6 @@
+import mimetypes
+import runpy
+
 import pytest
 
 from winkeye.api.routes import pages
@@ -30,6 +33,14 @@ def test_each_page_is_its_file(spectator):
 @pytest.mark.parametrize("path", ["none.js", "%2e%2e/data/winkeye.sqlite3", "%00", "x" * 5000])
 def test_nothing_else_is_served(spectator, path):
     assert spectator.get(f"/static/{path}").json()["error"]["code"] == "not_found"
+
+
+@pytest.mark.parametrize(("suffix", "media_type"), [(".css", "text/css"), (".js", "text/javascript")])
+def test_a_wrong_type_in_the_registry_is_overruled(spectator, tmp_path, suffix, media_type):
+    mimetypes.add_type("text/plain", suffix)
+    runpy.run_path(pages.__file__)
+    (tmp_path / "static" / f"file{suffix}").touch()
+    assert spectator.get(f"/static/file{suffix}").headers["content-type"].startswith(media_type)
 
 
 def test_pages_may_run_only_their_own_files(spectator):
