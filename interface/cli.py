@@ -12,10 +12,11 @@ from winkeye.commands.record import record
 from winkeye.commands.replay import replay
 from winkeye.commands.score import score
 from winkeye.commands.serve import serve
-from winkeye.console import reporting_errors
+from winkeye.console import reporting_errors, use_utf8
 
 app = typer.Typer(
     help="A camera scorer for tournament tiddlywinks.",
+    callback=use_utf8,
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,

@@ -1,7 +1,9 @@
 """What every command prints with. Users' text is never read as markup."""
 
 import functools
+import io
 import json
+import sys
 from collections.abc import Callable
 from typing import ParamSpec
 
@@ -14,6 +16,13 @@ P = ParamSpec("P")
 
 out = Console(markup=False, emoji=False, highlight=False)
 err = Console(markup=False, emoji=False, highlight=False, stderr=True)
+
+
+def use_utf8() -> None:
+    """Windows gives files and pipes its old code page, which has no ⅔. A terminal keeps its own encoding."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding=stream.encoding if stream.isatty() else "utf-8", errors="backslashreplace")
 
 
 def print_json(value: object) -> None:
