@@ -1,5 +1,6 @@
 """The server's end of a camera: it keeps the camera's process running, and passes its reports to the table."""
 
+import logging
 import threading
 import time
 from collections.abc import Sequence
@@ -10,12 +11,15 @@ from winkeye.calibration.whole_mat.corners import checked_corners
 from winkeye.recorder.cameras.addresses import Source
 from winkeye.recorder.cameras.camera_process import watch
 from winkeye.recorder.cameras.camera_reports import CameraState, Link, Reply, Report
+from winkeye.recorder.cameras.seam import Status
 from winkeye.recorder.cameras.setups import Corners, Setup, Setups
 from winkeye.recorder.processes import PIPE_BROKEN, Child
 from winkeye.recorder.tables.table import Table
 from winkeye.rules.equipment import Mat, Point
 from winkeye.rules.errors import WinkeyeError
 
+# A process that has been silent for this long is stopped or far behind. Either way the table isn't live.
+SILENT_AFTER_S = 5.0
 # Long enough to find the mat and read all of a 4K frame on a busy laptop.
 HUNG_AFTER_S = 60.0
 RESTART_AFTER_S = 1.0
@@ -43,7 +47,8 @@ class Camera:
         state = self._table.camera
         with self._changed:
             last, self._wants_jpeg = self._jpeg, True
-            if state and state.link is not Link.OFFLINE:
+            # An offline camera that has a status may be only busy.
+            if state and (state.link is not Link.OFFLINE or state.status):
                 self._changed.wait_for(lambda: self._jpeg is not last or self._closed.is_set(), PICTURE_WAIT_S)
             if self._jpeg is None or self._jpeg is last:
                 raise self._offline()
@@ -68,9 +73,13 @@ class Camera:
             self.setup, self._setup_is_new = Setup(self.setup.corners, mat=mat), True
 
     def end_if_hung(self) -> None:
+        """Long before a silent process is ended, its table is shown as not live."""
         with self._changed:
-            if self._child and time.monotonic() - self._heard_s > HUNG_AFTER_S:
+            silent_s, state = time.monotonic() - self._heard_s, self._table.camera
+            if self._child and silent_s > HUNG_AFTER_S:
                 self._child.kill()
+            elif silent_s > SILENT_AFTER_S and state and state.link is Link.ONLINE and not self._closed.is_set():
+                self._table.set_camera(_gone_silent(state))
 
     def close(self) -> None:
         with self._changed:
@@ -84,14 +93,27 @@ class Camera:
         return WinkeyeError("camera_offline", f"{self.source.label} is sending no picture. Check that it is on.")
 
     def _keep_running(self) -> None:
-        while True:
-            with suppress(*PIPE_BROKEN):
-                self._run_once()
-            if not self._closed.is_set():
+        trouble, last_fault = None, None
+        while not self._closed.is_set():
+            try:
+                if trouble:
+                    self._table.set_camera(CameraState(self.source.label, Link.OFFLINE, trouble=trouble))
+                    if self._closed.wait(RESTART_AFTER_S):
+                        return
                 trouble = f"{self.source.label} stopped answering, and is being started again."
-                self._table.set_camera(CameraState(self.source.label, Link.OFFLINE, trouble=trouble))
-            if self._closed.wait(RESTART_AFTER_S):
-                return
+                with suppress(*PIPE_BROKEN):
+                    self._run_once()
+            except Exception as error:  # The thread's outermost guard.
+                if type(error) is not last_fault:
+                    logging.getLogger(__name__).exception("Table %d's camera failed", self._table.number)
+                else:
+                    # The fault may be in showing the trouble, before the usual wait.
+                    self._closed.wait(RESTART_AFTER_S)
+                last_fault = type(error)
+                trouble = (
+                    f"{self.source.label} met a fault ({last_fault.__name__}), and is being started again. "
+                    "If this lasts, enter shots by hand and report the error that the server printed."
+                )
 
     def _run_once(self) -> None:
         child = Child(watch, self.source, self._follower_name)
@@ -120,3 +142,10 @@ class Camera:
             setup, self._setup_is_new = self.setup if self._setup_is_new else None, False
             is_behind = bool(report.changes) or report.basis != basis
             return Reply(refused, (basis, game) if is_behind else None, setup, self._wants_jpeg)
+
+
+def _gone_silent(state: CameraState) -> CameraState:
+    """A shot that was being read still holds back the call of time."""
+    status = Status("Waiting for the camera.", shot_pending=bool(state.status and state.status.shot_pending))
+    trouble = f"{state.label} hasn't been read for several seconds. If this lasts, close the laptop's other programs."
+    return replace(state, link=Link.OFFLINE, trouble=trouble, status=status)

@@ -1,5 +1,6 @@
 import json
 
+import psutil
 import pytest
 
 from tests.recorder.stand_ins import calibration_for, eventually, position, shot
@@ -105,6 +106,31 @@ def test_a_process_that_dies_or_hangs_is_started_again_and_stops_no_other_table(
     script.tell("shot", "blue-3")
     eventually(lambda: types(hall) == ["shot"])
     assert hall.tables[2].stored.game.state.to_play == "red"
+
+
+def test_a_stopped_process_is_not_live_long_before_it_is_ended(hall, script, monkeypatch):
+    script.tell("pending")
+    eventually(lambda: hall.tables[1].camera.status.shot_pending)
+    process = psutil.Process(hall.cameras[1]._child._process.pid)
+    process.suspend()
+    with monkeypatch.context() as patch:
+        patch.setattr(camera_module, "SILENT_AFTER_S", 0.3)
+        eventually(lambda: state(hall)["camera"]["state"] == "offline")
+    assert state(hall)["view"]["kind"] == "not_seen"
+    assert "hasn't been read" in state(hall)["camera"]["trouble"]
+    assert hall.tables[1].camera.status.shot_pending
+    process.resume()
+    eventually(lambda: state(hall)["view"]["kind"] == "live")
+    assert hall.cameras[1]._child._process.pid == process.pid
+
+
+def test_a_fault_in_the_supervising_thread_is_shown_and_logged_and_play_goes_on(hall, script, monkeypatch, caplog):
+    with monkeypatch.context() as patch:
+        patch.setattr(hall.tables[1], "basis_and_game", lambda: 1 / 0)
+        eventually(lambda: "ZeroDivisionError" in (state(hall)["camera"]["trouble"] or ""))
+    assert "Table 1's camera failed" in caplog.text
+    script.tell("shot", "blue-3")
+    eventually(lambda: types(hall) == ["shot"] and state(hall)["view"]["kind"] == "live")
 
 
 def test_a_stalled_camera_is_shown_as_offline_until_it_returns(hall, mjpeg):
