@@ -76,7 +76,7 @@ def calibrate(
 
 
 def _pictures(source: str) -> Iterator["Image"]:
-    from winkeye.recorder.cameras.video import usable_frames
+    from winkeye.recorder.cameras.capture import usable_frames
     from winkeye.vision.decode import decode_photo, is_photo
 
     try:

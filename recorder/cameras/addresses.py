@@ -1,11 +1,13 @@
 """What a person types to name a camera: a number, an address or a video file."""
 
+import os
 import re
 from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
 from urllib.parse import quote
 
+from winkeye.recorder.cameras.devices import Device, plugged_in
 from winkeye.rules.errors import WinkeyeError
 
 _HOST = r"(?:[A-Za-z0-9._-]+|\[[0-9A-Fa-f:.]+\])(?::[0-9]{1,5})?"
@@ -13,6 +15,9 @@ _HOST = r"(?:[A-Za-z0-9._-]+|\[[0-9A-Fa-f:.]+\])(?::[0-9]{1,5})?"
 _ADDRESS = re.compile(
     rf"(?P<scheme>rtsps?|https?)://(?:(?!{_HOST}/)(?P<login>.*)@)?(?P<host>{_HOST})(?P<rest>[/?].*)?", re.I
 )
+_NO_SCHEME = re.compile(r"(?:[0-9]{1,3}(?:\.[0-9]{1,3}){3}|[\w.-]+\.local|[\w.-]{2,}:[0-9]{1,5})(?:[:/?].*)?", re.I)
+_MISTYPED = re.compile(r"://|:[^\\/].*@|^(?:rtsps?|https?)(?::|//)", re.I)
+_DEVICE = re.compile(r"usb:(?P<tag>[0-9a-f]{8}):(?P<name>.{1,200})")
 _ALREADY_ENCODED = re.compile(r"(?:[A-Za-z0-9._~!$&'()*+,;=:-]|%[0-9A-Fa-f]{2})*")
 
 
@@ -31,14 +36,32 @@ class Source:
     """What opens it, password and all. `parse_source` reads it back as the same source."""
 
 
+def usb_source(device: Device) -> Source:
+    return Source(SourceKind.USB, f"{device.name} ({device.tag[:4]})", f"usb:{device.tag}:{device.name}")
+
+
+def unknown_usb_source(number: int) -> Source:
+    """For a number that no camera had. It never opens, since whatever takes that number later may be any camera."""
+    return Source(SourceKind.USB, f"Camera {number}", str(number))
+
+
 def parse_source(text: str) -> Source:
+    """A number means the camera that has it now, and the source stays with that camera when the numbers change."""
     text = text.strip()
     if re.fullmatch(r"[0-9]{1,3}", text):
-        return Source(SourceKind.USB, f"Camera {int(text)}", str(int(text)))
+        device = plugged_in().get(int(text))
+        return usb_source(device) if device else unknown_usb_source(int(text))
+    if named := _DEVICE.fullmatch(text):
+        return usb_source(Device(named["name"], named["tag"]))
     if text.isprintable() and (address := _ADDRESS.fullmatch(text)):
         return _network_source(address)
     # A mistyped address must not be echoed as a file's name.
-    if not text or "\0" in text or "://" in text or re.search(r":[^\\/].*@", text):
+    if _NO_SCHEME.fullmatch(text) and not os.path.isfile(text):  # noqa: PTH113 (Path's raises for a long name)
+        raise WinkeyeError(
+            "bad_camera",
+            "That camera's address lacks its beginning. Put http:// or rtsp:// in front, as the camera's app shows it.",
+        )
+    if not text or "\0" in text or _MISTYPED.search(text):
         raise WinkeyeError(
             "bad_camera",
             "That camera's address can't be read. Give a number from `winkeye cameras`, a video file, "

@@ -1,32 +1,25 @@
-"""Opening cameras and videos."""
+"""Taking a look through a camera of any kind."""
 
-import os
+from collections.abc import Generator, Iterator
+from contextlib import closing, suppress
 from dataclasses import dataclass
+from pathlib import Path
 
-import cv2
 import numpy as np
 
 from winkeye.calibration.geometry import Image
-from winkeye.recorder.cameras.addresses import Source, SourceKind, parse_source
+from winkeye.recorder.cameras.addresses import Source, SourceKind, parse_source, usb_source
+from winkeye.recorder.cameras.devices import plugged_in
+from winkeye.recorder.cameras.frames import RawFrame
+from winkeye.recorder.cameras.streams import stream_frames
+from winkeye.recorder.cameras.usb import usb_frames
+from winkeye.recorder.cameras.video import Video
 from winkeye.rules.errors import WinkeyeError
 
-OPEN_TIMEOUT_S = 10
-READ_TIMEOUT_S = 4
-# A driver answers with the nearest mode that it has.
-BEST_MODE_PX = (3840, 2160)
-# A USB camera's first frames are dark, until its exposure settles.
-WARM_UP_FRAMES = 10
-MOST_USB_CAMERAS = 10
-# No format's pixels are more oblong, so a greater ratio is a fault in the header.
-MOST_OBLONG = 4
-
-_REMEDIES = {
-    SourceKind.USB: "Plug it in, close other programs that use it, allow this program to use the camera, "
-    "and check its number with `winkeye cameras`.",
-    SourceKind.NETWORK: "Check that it is switched on and on this network, and check its address and password.",
-    SourceKind.FILE: "Check that it is a video that plays. "
-    "An MP4 whose recording was interrupted needs repairing first.",
-}
+# A recording may open on black, or with somebody in the way. Looking for the mat takes about a second a frame.
+TRY_EVERY_S, MOST_TRIES = 1.0, 5
+# Of 255. A frame with nothing brighter is too dark to read.
+DARK_LEVEL = 40
 
 
 @dataclass(frozen=True)
@@ -42,96 +35,56 @@ class CaptureMode:
         return self.width_px, self.height_px
 
 
-def open_capture(source: Source) -> cv2.VideoCapture:
-    # Both libraries print whole addresses, passwords included, when they fail.
-    os.environ["OPENCV_FFMPEG_LOGLEVEL"] = "-8"
-    cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
+def mode_of(image: Image, frames_per_s: float | None) -> CaptureMode:
+    return CaptureMode(image.shape[1], image.shape[0], frames_per_s and round(frames_per_s, 2))
+
+
+def frames_of(source: Source) -> Generator[RawFrame]:
+    """At least one, or it raises. Closing it frees the camera."""
     if source.kind is SourceKind.USB:
-        capture = cv2.VideoCapture(int(source.target))
-        # Uncompressed frames of the full size don't fit down a USB 2 cable.
-        capture.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))
-        capture.set(cv2.CAP_PROP_FRAME_WIDTH, BEST_MODE_PX[0])
-        capture.set(cv2.CAP_PROP_FRAME_HEIGHT, BEST_MODE_PX[1])
+        yield from usb_frames(source)
     elif source.kind is SourceKind.NETWORK:
-        timeouts = [
-            *(cv2.CAP_PROP_OPEN_TIMEOUT_MSEC, int(1000 * OPEN_TIMEOUT_S)),
-            *(cv2.CAP_PROP_READ_TIMEOUT_MSEC, int(1000 * READ_TIMEOUT_S)),
-        ]
-        capture = cv2.VideoCapture(source.target, cv2.CAP_FFMPEG, timeouts)
+        yield from stream_frames(source)
     else:
-        if not os.path.isfile(source.target):  # noqa: PTH113 (Path.is_file raises for a name that is too long)
-            raise WinkeyeError(
-                "unreadable_video",
-                f"There is no file {source.label}. Check its name and folder, "
-                "or give a camera's number from `winkeye cameras`.",
-            )
-        capture = cv2.VideoCapture(source.target, cv2.CAP_FFMPEG)
-        capture.set(cv2.CAP_PROP_ORIENTATION_AUTO, 1)
-    if not capture.isOpened():
-        raise no_picture(source)
-    return capture
-
-
-def no_picture(source: Source) -> WinkeyeError:
-    code = "unreadable_video" if source.kind is SourceKind.FILE else "no_camera"
-    return WinkeyeError(code, f"{source.label} gives no picture. {_REMEDIES[source.kind]}")
-
-
-def retrieved(capture: cv2.VideoCapture, source: Source) -> Image:
-    """The frame last grabbed, with square pixels."""
-    found, frame = capture.retrieve()
-    if not found:
-        raise no_picture(source)
-    across, down = _stretch(capture)
-    if across != down:
-        frame = cv2.resize(frame, None, fx=across, fy=down, interpolation=cv2.INTER_LINEAR)
-    return np.asarray(cv2.cvtColor(frame, cv2.COLOR_BGR2RGB), np.uint8)
-
-
-def _stretch(capture: cv2.VideoCapture) -> tuple[float, float]:
-    """What makes the upright frame's pixels square, and loses none. Camcorders and CCTV store oblong ones."""
-    width, height = capture.get(cv2.CAP_PROP_SAR_NUM), capture.get(cv2.CAP_PROP_SAR_DEN)
-    if not 0 < max(width, height) <= MOST_OBLONG * min(width, height):
-        return 1.0, 1.0
-    if capture.get(cv2.CAP_PROP_ORIENTATION_META) % 180 == 90:
-        width, height = height, width
-    return width / min(width, height), height / min(width, height)
-
-
-def mode_of(capture: cv2.VideoCapture, source: Source, frame: Image) -> CaptureMode:
-    # An MJPEG stream states no rate, and FFmpeg then makes one up.
-    rate = 0.0 if source.kind is SourceKind.NETWORK else capture.get(cv2.CAP_PROP_FPS)
-    return CaptureMode(frame.shape[1], frame.shape[0], round(rate, 2) if rate > 0 else None)
-
-
-def look_at(source: Source) -> tuple[Image, CaptureMode]:
-    """Open a source for one frame."""
-    capture = open_capture(source)
-    try:
-        if not all(capture.grab() for _ in range(WARM_UP_FRAMES if source.kind is SourceKind.USB else 1)):
-            raise no_picture(source)
-        frame = retrieved(capture, source)
-        return frame, mode_of(capture, source, frame)
-    finally:
-        capture.release()
+        video = Video(Path(source.target))
+        yield from (RawFrame(frame.image, video.frames_per_s) for frame in video)
 
 
 def grab_frame(source: str) -> Image:
     """One upright RGB frame from a camera's number or address, or the first frame of a video file."""
-    return look_at(parse_source(source))[0]
+    with closing(frames_of(parse_source(source))) as frames:
+        return next(frames).image()
+
+
+def usable_frames(name: str) -> Iterator[Image]:
+    """A few frames from where a video stops being dark, or a camera's present one."""
+    if parse_source(name).kind is not SourceKind.FILE:
+        yield grab_frame(name)
+        return
+    due_s, tries = 0.0, 0
+    for frame in Video(Path(name)):
+        if frame.time_s >= due_s:
+            due_s, image = frame.time_s + TRY_EVERY_S, frame.image()
+            if np.percentile(image[::8, ::8], 95) > DARK_LEVEL:
+                yield image
+                if (tries := tries + 1) == MOST_TRIES:
+                    return
 
 
 def probe(source: Source) -> CaptureMode:
-    return look_at(source)[1]
+    with closing(frames_of(source)) as frames:
+        frame = next(frames)
+        if source.kind is SourceKind.NETWORK:
+            # The address of a single photo gives one frame too.
+            frame = next(frames)
+        return mode_of(frame.image(), frame.frames_per_s)
 
 
 def usb_cameras(skipping: frozenset[Source] = frozenset()) -> dict[Source, CaptureMode]:
-    """The cameras that are plugged in and free. Their numbers can have gaps, so each is tried."""
+    """The cameras that are plugged in and free."""
     found = {}
-    for source in (parse_source(str(number)) for number in range(MOST_USB_CAMERAS)):
-        try:
-            if source not in skipping:
+    for source in map(usb_source, plugged_in().values()):
+        if source not in skipping:
+            with suppress(WinkeyeError):
                 found[source] = probe(source)
-        except WinkeyeError:
-            continue
     return found

@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass, replace
 from winkeye.calibration.file import calibration_from_json, calibration_to_json
 from winkeye.calibration.geometry import Calibration
 from winkeye.calibration.whole_mat.corners import corners_px
-from winkeye.recorder.cameras.addresses import Source, parse_source
+from winkeye.recorder.cameras.addresses import Source, parse_source, unknown_usb_source
 from winkeye.recorder.mat_size import mat_text, parse_mat
 from winkeye.recorder.storage.database import Database
 from winkeye.rules.equipment import TOURNAMENT_MAT, Mat, Point
@@ -61,8 +61,17 @@ class Setups:
             self._run("INSERT OR IGNORE INTO tables (number) VALUES (?)", number)
 
     def sources(self) -> dict[int, Source | None]:
-        rows = self._run("SELECT number, camera FROM tables ORDER BY number")
-        return {number: parse_source(camera) if camera else None for number, camera in rows}
+        """A camera that is stored by its number, as 0.1 stored them all, is stored by its name from now on."""
+        stored = dict(self._run("SELECT number, camera FROM tables ORDER BY number"))
+        sources = {table: parse_source(camera) if camera else None for table, camera in stored.items()}
+        for table, source in sources.items():
+            if source and stored[table].isdigit() and source.target != stored[table]:
+                if source.target in stored.values():
+                    # The number has passed to another table's camera.
+                    sources[table] = unknown_usb_source(int(stored[table]))
+                else:
+                    self._run("UPDATE tables SET camera = ? WHERE number = ?", source.target, table)
+        return sources
 
     def choose(self, table: int, source: Source | None) -> None:
         """Another camera sees the mat somewhere else."""

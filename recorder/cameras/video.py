@@ -1,23 +1,24 @@
 """A video file, frame by frame."""
 
+import os
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-import cv2
-import numpy as np
+import av
 
 from winkeye.calibration.geometry import Image
-from winkeye.recorder.cameras.addresses import Source, SourceKind, parse_source
-from winkeye.recorder.cameras.capture import grab_frame, no_picture, open_capture, retrieved
+from winkeye.recorder.cameras.addresses import Source, SourceKind
+from winkeye.recorder.cameras.decoding import RgbConverter, decoded, video_stream
+from winkeye.recorder.cameras.frames import no_picture
+from winkeye.rules.errors import WinkeyeError
 
 # Some formats only estimate their length, and count a longer sound track in it.
 LENGTH_SLACK_S = 1.0
-# A recording may open on black, or with somebody in the way. Looking for the mat takes about a second a frame.
-TRY_EVERY_S, MOST_TRIES = 1.0, 5
-# Of 255. A frame with nothing brighter is too dark to read.
-DARK_LEVEL = 40
+
+_UNPLAYABLE = "Check that it is a video that plays. An MP4 whose recording was interrupted needs repairing first."
 
 
 @dataclass(frozen=True)
@@ -32,42 +33,44 @@ class Video:
 
     def __init__(self, path: Path) -> None:
         self._source = Source(SourceKind.FILE, path.name, str(path.absolute()))
-        self._capture = open_capture(self._source)
-        self._frames_promised = self._capture.get(cv2.CAP_PROP_FRAME_COUNT)
-        rate = self._capture.get(cv2.CAP_PROP_FPS)
-        self.frames_per_s = rate if rate > 0 else None
-        self.duration_s = self._frames_promised / rate if rate > 0 and self._frames_promised > 0 else None
+        if not os.path.isfile(path):  # noqa: PTH113 (Path.is_file raises for a name that is too long)
+            raise WinkeyeError(
+                "unreadable_video",
+                f"There is no file {path.name}. Check its name and folder, "
+                "or give a camera's number from `winkeye cameras`.",
+            )
+        try:
+            self._container = av.open(self._source.target, metadata_errors="replace")
+        except av.FFmpegError:
+            raise no_picture(self._source, _UNPLAYABLE) from None
+        if (stream := video_stream(self._container)) is None:
+            self._container.close()
+            raise no_picture(self._source, _UNPLAYABLE)
+        self._stream, stream.thread_type = stream, "AUTO"
+        rate = float(stream.average_rate or stream.guessed_rate or 0)
+        self._frames_promised = stream.frames or round(rate * (self._container.duration or 0) / av.time_base)
+        self.frames_per_s = rate or None
+        self.duration_s = self._frames_promised / rate if rate and self._frames_promised > 0 else None
         self.cut_short: str | None = None
 
     def __iter__(self) -> Iterator[VideoFrame]:
-        frames, time_s = 0, 0.0
-        try:
-            while self._capture.grab():
-                frames += 1
-                # Phones vary their frame rate, so a frame's number doesn't give its time.
-                time_s = max(time_s, self._capture.get(cv2.CAP_PROP_POS_MSEC) / 1000)
-                yield VideoFrame(time_s, partial(retrieved, self._capture, self._source))
-        finally:
-            self._capture.release()
+        """Every frame has the size of the first."""
+        stream, converter = self._stream, RgbConverter()
+        frames, time_s, start_s, size_px = 0, 0.0, None, None
+        # What can't be read is taken for the end of the file.
+        with self._container, suppress(av.FFmpegError):
+            aspect = stream.sample_aspect_ratio
+            for frame in (each for packet in self._container.demux(stream) for each in decoded(stream, packet)):
+                # Phones vary their frame rate, so a frame's number gives its time only where nothing else does.
+                stamp_s = frames / (self.frames_per_s or 1) if frame.pts is None else frame.time
+                if start_s is None or size_px is None:
+                    start_s, size_px = stamp_s, (frame.width, frame.height)
+                frames, time_s = frames + 1, max(time_s, stamp_s - start_s)
+                yield VideoFrame(time_s, partial(converter.upright, frame, aspect, size_px))
         if not frames:
-            raise no_picture(self._source)
+            raise no_picture(self._source, _UNPLAYABLE)
         if self.duration_s and frames < self._frames_promised and time_s < self.duration_s - LENGTH_SLACK_S:
             self.cut_short = (
                 f"{self._source.label} is cut short at {time_s:.0f} s of {self.duration_s:.0f} s, "
                 "so later shots are missing. Copy the file again to get them."
             )
-
-
-def usable_frames(name: str) -> Iterator[Image]:
-    """A few frames from where a video stops being dark, or a camera's present one."""
-    if parse_source(name).kind is not SourceKind.FILE:
-        yield grab_frame(name)
-        return
-    due_s, tries = 0.0, 0
-    for frame in Video(Path(name)):
-        if frame.time_s >= due_s:
-            due_s, image = frame.time_s + TRY_EVERY_S, frame.image()
-            if np.percentile(image[::8, ::8], 95) > DARK_LEVEL:
-                yield image
-                if (tries := tries + 1) == MOST_TRIES:
-                    return

@@ -1,20 +1,20 @@
 import pytest
 from typer.testing import CliRunner
 
+from tests.recorder.direct_show import DirectShow, Webcam
 from winkeye.cli import app
-from winkeye.recorder.cameras import capture
-from winkeye.recorder.cameras.addresses import parse_source
 
 
 @pytest.mark.parametrize(
-    ("found", "words"),
+    ("cameras", "words"),
     [
-        ({}, ["No camera found"]),
-        ({parse_source("2"): capture.CaptureMode(1920, 1080, 30)}, ["--camera 2", "1920 × 1080"]),
+        ([], ["No camera found"]),
+        ([Webcam("Built in", 1), Webcam("BRIO", 2)], ["--camera 1", "BRIO", "160 × 90"]),
+        ([Webcam("BRIO", 2, is_busy=True)], ["--camera 0", "BRIO", "close other programs"]),
     ],
 )
-def test_cameras_lists_what_is_plugged_in(monkeypatch, found, words):
-    monkeypatch.setattr(capture, "usb_cameras", lambda: found)
+def test_cameras_lists_what_is_plugged_in(monkeypatch, cameras, words):
+    DirectShow(monkeypatch).cameras += cameras
     result = CliRunner().invoke(app, ["cameras"])
     assert result.exit_code == 0
     assert all(word in result.output for word in words)

@@ -2,6 +2,7 @@ from contextlib import ExitStack, closing
 
 import pytest
 
+from tests.recorder.direct_show import DirectShow
 from tests.recorder.stand_ins import SCRIPTED, MjpegCamera, Script
 
 
@@ -9,6 +10,11 @@ from tests.recorder.stand_ins import SCRIPTED, MjpegCamera, Script
 def mjpeg():
     with closing(MjpegCamera()) as camera:
         yield camera
+
+
+@pytest.fixture
+def direct_show(monkeypatch):
+    return DirectShow(monkeypatch)
 
 
 @pytest.fixture

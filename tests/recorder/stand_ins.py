@@ -2,6 +2,7 @@
 
 import asyncio
 import base64
+import functools
 import io
 import os
 import threading
@@ -45,6 +46,16 @@ def jpeg_of(level, size=(320, 180)):
     return out.getvalue()
 
 
+@functools.lru_cache(8)
+def with_noise(jpeg, parity):
+    """With one corner changed a little, as a real sensor's pictures always differ somewhere."""
+    picture, out = PIL.Image.open(io.BytesIO(jpeg)), io.BytesIO()
+    if parity:
+        picture.paste(picture.crop((0, 0, 8, 8)).point(lambda level: level ^ 8))
+    picture.save(out, "JPEG", quality="keep")
+    return out.getvalue()
+
+
 def position(*free, potted=()):
     """The JSON of a position with these winks in play, in a row."""
     winks = [
@@ -80,9 +91,13 @@ SQUOP_IN_DOUBT = {
 
 
 class MjpegCamera:
-    """Sends frames of one grey `level`, or else `jpeg`, while `flowing` is set, to whoever has the password."""
+    """Sends frames of one grey `level`, or else `jpeg`, while `flowing` is set, to whoever has the password.
 
-    def __init__(self):
+    Like a phone's app, it has a home page at / and a single photo at /shot.jpg.
+    """
+
+    def __init__(self, tls=None):
+        self.is_frozen = False
         self.level, self.size, self.jpeg = 100, (320, 180), None
         self.flowing, self._closed = threading.Event(), threading.Event()
         self.flowing.set()
@@ -96,6 +111,9 @@ class MjpegCamera:
                     self.send_header("Content-Length", "0")
                     self.end_headers()
                     return
+                if not self.path.startswith("/video"):
+                    self.send_other()
+                    return
                 self.send_response(200)
                 self.send_header("Content-Type", "multipart/x-mixed-replace; boundary=frame")
                 self.end_headers()
@@ -103,16 +121,30 @@ class MjpegCamera:
                     while not camera._closed.wait(0.02):
                         if camera.flowing.is_set():
                             frame = camera.jpeg or jpeg_of(camera.level, camera.size)
+                            frame = with_noise(frame, not camera.is_frozen and int(time.monotonic()) % 2)
                             head = b"--frame\r\nContent-Type: image/jpeg\r\nContent-Length: %d\r\n\r\n" % len(frame)
                             self.wfile.write(head + frame + b"\r\n")
                 except OSError:
                     return
 
+            def send_other(self):
+                page = b"<!DOCTYPE html><html><body><a href='/video'>Video</a></body></html>"
+                kind, body = {"/": ("text/html", page), "/shot.jpg": ("image/jpeg", jpeg_of(90))}.get(
+                    self.path, ("", b"")
+                )
+                self.send_response(200 if body else 404)
+                self.send_header("Content-Type", kind)
+                self.send_header("Content-Length", str(len(body)))
+                self.end_headers()
+                self.wfile.write(body)
+
             def log_message(self, *_):
                 pass
 
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
-        self.address = f"http://ann:{PASSWORD}@127.0.0.1:{self._server.server_port}/video"
+        if tls:
+            self._server.socket = tls.wrap_socket(self._server.socket, server_side=True)
+        self.address = f"{'https' if tls else 'http'}://ann:{PASSWORD}@127.0.0.1:{self._server.server_port}/video"
         threading.Thread(target=self._server.serve_forever, args=(0.02,), daemon=True).start()
 
     def close(self):

@@ -51,7 +51,9 @@ const chooser = panel(
       required: true,
       placeholder: "rtsp://… or http://…",
       autocomplete: "off",
+      autocapitalize: "none",
     }),
+    hint("Give the address of the video itself, not of the app’s home page. A camera may take 20 seconds to answer."),
     h("button", {}, "Use this address"),
   ),
 );

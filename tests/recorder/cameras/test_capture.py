@@ -1,13 +1,14 @@
 from contextlib import closing
 
+import av
 import cv2
 import numpy as np
 import pytest
 
 from tests.recorder.stand_ins import PASSWORD, eventually
-from winkeye.recorder.cameras import capture, feed
-from winkeye.recorder.cameras.addresses import SourceKind, parse_source
-from winkeye.recorder.cameras.capture import CaptureMode, grab_frame, usb_cameras
+from winkeye.recorder.cameras import feed, streams
+from winkeye.recorder.cameras.addresses import parse_source
+from winkeye.recorder.cameras.capture import grab_frame
 from winkeye.recorder.cameras.feed import Feed
 from winkeye.recorder.cameras.video import Video
 from winkeye.rules.errors import WinkeyeError
@@ -31,7 +32,8 @@ def video(tmp_path):
         ("RTSP://ann:p%40ss@cam.test/one", "rtsp://cam.test", "rtsp://ann:p%40ss@cam.test/one"),
         ("http://ann:a/b?c@[::1]:81/video", "http://[::1]:81", "http://ann:a%2Fb%3Fc@[::1]:81/video"),
         ("http://cam.test:81/video?password=p@ss", "http://cam.test:81", "http://cam.test:81/video?password=p@ss"),
-        (" 01 ", "Camera 1", "1"),
+        (" 987 ", "Camera 987", "987"),
+        ("usb:0123abcd:Cam: one@home", "Cam: one@home (0123)", "usb:0123abcd:Cam: one@home"),
     ],
 )
 def test_a_source_is_shown_without_its_password_and_reads_back_the_same(text, label, target):
@@ -61,7 +63,7 @@ def test_a_wrong_password_is_in_no_error_or_output(mjpeg, capfd):
 
 
 def test_a_stream_that_stalls_is_offline_then_recovers_unaided(mjpeg, monkeypatch):
-    monkeypatch.setattr(capture, "READ_TIMEOUT_S", 0.3)
+    monkeypatch.setattr(streams, "READ_TIMEOUT_S", 0.3)
     monkeypatch.setattr(feed, "RETRY_S", 0.05)
     with closing(Feed(parse_source(mjpeg.address))) as frames:
         eventually(lambda: frames.newest)
@@ -120,12 +122,28 @@ def test_phone_video_is_upright(shared):
     assert grab_frame(str(shared / "formats" / "android_4k60_rot90.mp4")).shape == (3840, 2160, 3)
 
 
-def test_a_usb_camera_that_ignores_the_mode_asked_for_shows_its_real_one(video, monkeypatch):
-    open_file = cv2.VideoCapture
-    monkeypatch.setattr(cv2, "VideoCapture", lambda number: open_file(str(video)) if number == 2 else open_file())
-    [(source, mode)] = usb_cameras().items()
-    assert (source.kind, source.target, mode) == (SourceKind.USB, "2", CaptureMode(160, 90, 10))
-
-
 def test_oblong_pixels_are_made_square(shared):
     assert grab_frame(str(shared / "awkward" / "wide-pixels.mp4")).shape == (1080, 1920, 3)
+
+
+@pytest.mark.parametrize("text", ["192.168.1.5:8080/video?pwd=hunter2", "192.168.1.5", "phone.local/v", "phone:4747"])
+def test_an_address_without_its_beginning_is_told_what_to_add(text):
+    with pytest.raises(WinkeyeError, match="Put http:// or rtsp:// in front") as refusal:
+        parse_source(text)
+    assert "hunter2" not in refusal.value.message
+
+
+@pytest.mark.parametrize("text", ["192.168.1.5.mp4", "C:\\games\\1.mp4", "C:1", "http.mp4", "12:30.mp4"])
+def test_a_file_is_not_taken_for_an_address(text):
+    assert parse_source(text).kind == "file"
+
+
+@pytest.mark.parametrize("angle", [0, 90, 180, -90])
+def test_a_video_is_turned_as_its_header_says(tmp_path, angle):
+    stored = np.zeros((48, 80, 3), np.uint8)
+    stored[:16, :16] = 255
+    with av.open(tmp_path / "phone.mp4", "w") as container:
+        stream = container.add_stream("libx264", 5, width=80, height=48)
+        stream.set_display_rotation(angle)
+        container.mux([*stream.encode(av.VideoFrame.from_ndarray(stored)), *stream.encode()])
+    assert np.array_equal(grab_frame(str(tmp_path / "phone.mp4")) > 128, np.rot90(stored, angle // 90) > 128)

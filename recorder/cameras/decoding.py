@@ -1,0 +1,49 @@
+"""From FFmpeg's packets to upright RGB pictures, for files and network cameras alike."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+
+import av
+import cv2
+import numpy as np
+from av.container import InputContainer
+from av.video.reformatter import VideoReformatter
+
+from winkeye.calibration.geometry import Image
+
+# No format's pixels are more oblong, so a greater ratio is a fault in the header.
+MOST_OBLONG = 4
+# By FFmpeg's angle, which is anticlockwise.
+_TURNS = {90: cv2.ROTATE_90_COUNTERCLOCKWISE, 180: cv2.ROTATE_180, 270: cv2.ROTATE_90_CLOCKWISE}
+
+
+def video_stream(container: InputContainer) -> av.VideoStream | None:
+    """The main one, if FFmpeg can decode it."""
+    stream = container.streams.best("video")
+    return stream if isinstance(stream, av.VideoStream) and stream.codec_context else None
+
+
+def decoded(stream: av.VideoStream, packet: "av.Packet[av.VideoStream]") -> Sequence[av.VideoFrame]:
+    """Nothing for a damaged packet, or one that comes before the first key frame."""
+    try:
+        return stream.decode(packet)
+    except av.FFmpegError:
+        return ()
+
+
+class RgbConverter:
+    """One for each source, since it keeps FFmpeg's tables from frame to frame."""
+
+    def __init__(self) -> None:
+        self._reformatter = VideoReformatter()
+
+    def upright(self, frame: av.VideoFrame, pixel_aspect: Fraction | None, size_px: tuple[int, int]) -> Image:
+        """Scaled to `size_px`, then stretched until its pixels are square. Camcorders and CCTV store oblong ones."""
+        rgb = self._reformatter.reformat(frame, *size_px, "rgb24", interpolation="BICUBIC", threads=1)
+        image: cv2.typing.MatLike = rgb.to_ndarray()
+        if pixel_aspect and pixel_aspect != 1 and 1 / MOST_OBLONG <= pixel_aspect <= MOST_OBLONG:
+            across, down = max(float(pixel_aspect), 1.0), max(float(1 / pixel_aspect), 1.0)
+            image = cv2.resize(image, None, fx=across, fy=down, interpolation=cv2.INTER_LINEAR)
+        if (angle := frame.rotation % 360) in _TURNS:
+            image = cv2.rotate(image, _TURNS[angle])
+        return np.ascontiguousarray(image, np.uint8)
