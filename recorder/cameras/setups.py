@@ -7,7 +7,8 @@ from dataclasses import asdict, dataclass, replace
 from winkeye.calibration.file import calibration_from_json, calibration_to_json
 from winkeye.calibration.geometry import Calibration
 from winkeye.calibration.whole_mat.corners import corners_px
-from winkeye.recorder.cameras.addresses import Source, parse_source, unknown_usb_source
+from winkeye.recorder.cameras.addresses import Source, parse_source, unknown_usb_source, usb_source
+from winkeye.recorder.cameras.devices import plugged_in
 from winkeye.recorder.mat_size import mat_text, parse_mat
 from winkeye.recorder.storage.database import Database
 from winkeye.rules.equipment import TOURNAMENT_MAT, Mat, Point
@@ -74,12 +75,18 @@ class Setups:
         return sources
 
     def choose(self, table: int, source: Source | None) -> None:
-        """Another camera sees the mat somewhere else."""
+        """Another camera sees the mat somewhere else. A number that no camera has is taken to mean the missing one."""
+        if source and source.target.isdigit() and self._has_unplugged_camera(table):
+            return
         self._run(
             "UPDATE tables SET camera = ?1, corners = NULL, calibration = NULL WHERE number = ?2 AND camera IS NOT ?1",
             source.target if source else None,
             table,
         )
+
+    def _has_unplugged_camera(self, table: int) -> bool:
+        named = self._run("SELECT camera FROM tables WHERE number = ? AND camera LIKE 'usb:%'", table)
+        return any(parse_source(camera) not in map(usb_source, plugged_in().values()) for (camera,) in named)
 
     def load(self, table: int) -> Setup:
         [row] = self._run("SELECT corners, calibration, mat FROM tables WHERE number = ?", table)

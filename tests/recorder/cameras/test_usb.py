@@ -104,3 +104,14 @@ def test_a_stored_number_is_not_given_another_tables_camera(twins, setups):
     setups.choose(1, parse_source("1"))
     setups.choose(2, unknown_usb_source(1))
     assert setups.sources() == {1: parse_source("1"), 2: unknown_usb_source(1)}
+
+
+def test_starting_before_the_camera_is_plugged_in_forgets_neither_it_nor_its_calibration(twins, setups):
+    setups.choose(1, camera := parse_source("1"))
+    setups.save(1, camera, Setup(calibration=calibration_for((160, 90))))
+    setups.choose(2, parse_source("0"))
+    twins.pop()
+    setups.choose(1, parse_source("1"))
+    setups.choose(2, parse_source("7"))
+    assert setups.sources() == {1: camera, 2: unknown_usb_source(7)}
+    assert setups.load(1).calibration.size_px == (160, 90)
