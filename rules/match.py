@@ -43,6 +43,11 @@ def player_key(name: str) -> str:
     return " ".join(name.casefold().split())
 
 
+def without_handicap(players: Iterable[str], handicaps: Handicaps) -> list[str]:
+    known = set(map(player_key, handicaps))
+    return [name for name in players if player_key(name) not in known]
+
+
 def total(scores: Iterable[Score]) -> Score:
     blue_red = green_yellow = Fraction(0)
     for score in scores:

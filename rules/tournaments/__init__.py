@@ -1,0 +1,1 @@
+"""Tournaments: the entry list, the draw, changes to it, and who is winning."""

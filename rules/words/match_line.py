@@ -1,0 +1,33 @@
+"""A match's running total, in a line."""
+
+from fractions import Fraction
+from math import floor
+
+from winkeye.rules.scoring import Score
+from winkeye.rules.tournaments.progress import Progress
+from winkeye.rules.tournaments.tournament import Fixture, Format, team_text
+from winkeye.rules.words.notation import points_text, score_text
+
+
+def match_line(progress: Progress, shown: Fixture | None = None) -> str | None:
+    """Such as "Game 4 of 7, 14–7 to Ann, needs 11". `shown` is the fixture whose game is beside it, if any."""
+    tournament = progress.tournament
+    if tournament.format is not Format.MATCH:
+        return None
+    leader, other = progress.standings
+    total, name = score_text(Score(leader.points, other.points)), team_text(leader.players)
+    if progress.winner == leader.players:
+        return f"{name} won the match {total}"
+    if progress.winner:
+        return f"{team_text(progress.winner)} won the match, as {name} withdrew"
+    doubt = " (provisional)" * any(map(progress.is_provisional, progress.counted))
+    lead = f"{total} to {name}" if leader.points > other.points else total
+    done, games = sum(bool(progress.score(each)) for each in tournament.fixtures), len(tournament.fixtures)
+    if done == games:
+        return f"After {games} of {games} games, {lead}{doubt}" if doubt else f"The match is tied {total}"
+    stage = f"After game {done}" if shown and progress.score(shown) else f"Game {done + 1}"
+    rest = (share for row in (leader, other) for share in progress.share_of_the_rest(row.players))
+    to_tie = (other.points - leader.points + sum(rest, Fraction(0))) / 2
+    # Players count in halves, so this is the next half above a tie.
+    needs = f", needs {points_text(Fraction(floor(2 * to_tie) + 1, 2))}" if leader.points > other.points else ""
+    return f"{stage} of {games}, {lead}{needs if to_tie >= 0 else ''}{doubt}"
