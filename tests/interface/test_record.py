@@ -7,6 +7,7 @@ from typer.testing import CliRunner
 
 from winkeye.cli import app
 from winkeye.commands.demo import VIDEO
+from winkeye.rules.errors import WinkeyeError
 
 
 def record(*arguments):
@@ -55,3 +56,11 @@ def test_a_video_with_no_mat_is_refused(tmp_path):
 
 def test_an_unknown_starter_is_refused():
     assert record("--first", "mauve", VIDEO).exit_code == 2
+
+
+def test_the_mats_size_reaches_the_recording(monkeypatch):
+    def stop(_, mat):
+        raise WinkeyeError("stopped", f"{mat.length_mm:g} by {mat.width_mm:g}")
+
+    monkeypatch.setattr("winkeye.recorder.following.recording.Recording", stop)
+    assert "1500 by 900" in record("--mat", "90x150cm", VIDEO).stderr

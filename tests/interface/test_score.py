@@ -138,3 +138,13 @@ def test_help_and_replay_do_not_import_opencv(samples, words):
     result = subprocess.run(command, capture_output=True, cwd=samples.parent, check=True)
     assert b"typer" in result.stderr
     assert b"cv2" not in result.stderr
+
+
+def test_the_mats_size_reaches_the_reader_from_the_command_and_from_python(photo, monkeypatch):
+    def stop(path, name, options):
+        raise winkeye.WinkeyeError("stopped", f"{options.mat.length_mm:g} by {options.mat.width_mm:g}")
+
+    monkeypatch.setattr("winkeye.vision.pipeline.read_photo", stop)
+    assert "1500 by 900" in run("score", "--mat", "90x150cm", photo).stderr
+    with pytest.raises(winkeye.WinkeyeError, match=r"1524 by 914\.4"):
+        winkeye.read_photo(photo, mat="5x3ft")
