@@ -1,15 +1,17 @@
-"""Who the scorer is."""
+"""Who the scorer is, and what a table's link may do."""
 
 import hmac
 from typing import Annotated
 
-from fastapi import Depends, Request, Response
+from fastapi import Depends, Request, Response, params
 from fastapi.security import APIKeyCookie, HTTPAuthorizationCredentials, HTTPBearer
 
+from winkeye.api.links import Grant, Role, grant_in
 from winkeye.api.site import Settings, ThisSite
 from winkeye.rules.errors import WinkeyeError
 
 COOKIE = "winkeye_scorer"
+COOKIES = (COOKIE, *(role.cookie for role in Role))
 COOKIE_LASTS_S = 30 * 24 * 3600
 
 _bearer, _cookie = HTTPBearer(auto_error=False), APIKeyCookie(name=COOKIE, auto_error=False)
@@ -20,10 +22,12 @@ def is_token(given: str, settings: Settings) -> bool:
 
 
 def give_cookie(request: Request, response: Response, settings: Settings) -> None:
+    set_pass(request, response, COOKIE, _pass_for(settings.token))
+
+
+def set_pass(request: Request, response: Response, name: str, value: str) -> None:
     secure = request.url.scheme == "https"
-    response.set_cookie(
-        COOKIE, _pass_for(settings.token), COOKIE_LASTS_S, secure=secure, httponly=True, samesite="strict"
-    )
+    response.set_cookie(name, value, COOKIE_LASTS_S, secure=secure, httponly=True, samesite="strict")
 
 
 async def _refusal(
@@ -55,6 +59,40 @@ async def _scorer(refusal: Refusal) -> None:
 
 
 SCORER_ONLY = [Depends(_scorer)]
+
+
+async def _grants(
+    request: Request, site: ThisSite, bearer: Annotated[HTTPAuthorizationCredentials | None, Depends(_bearer)]
+) -> set[Grant]:
+    keys = [bearer.credentials] if bearer else []
+    if _is_from_our_pages(request, site.settings):
+        keys += [request.cookies.get(role.cookie, "") for role in Role]
+    return {grant for key in keys if (grant := grant_in(key, site.settings.token))}
+
+
+Grants = Annotated[set[Grant], Depends(_grants)]
+"""What the asker's links allow."""
+
+
+def scorer_or(role: Role) -> list[params.Depends]:
+    """For a route under a table's address: the scorer, or a link with this role for that table."""
+
+    async def check(request: Request, refusal: Refusal, grants: Grants) -> None:
+        tables = [str(grant.table) for grant in grants if grant.role is role]
+        if refusal and request.path_params["table"] not in tables:
+            raise refusal
+
+    return [Depends(check)]
+
+
+async def _scorer_or_players(request: Request, site: ThisSite, refusal: Refusal, grants: Grants) -> None:
+    tables = [table for table in site.hall.tables.values() if Grant(Role.PLAYERS, table.number) in grants]
+    if refusal and request.path_params["id"] not in [str(table.stored.id) for table in tables]:
+        raise refusal
+
+
+SCORER_OR_ITS_PLAYERS = [Depends(_scorer_or_players)]
+"""For a route under a game's address. A table's link serves only while that is the table's present game."""
 
 
 def _pass_for(token: str) -> str:

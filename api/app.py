@@ -8,10 +8,23 @@ from fastapi import FastAPI
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from winkeye.api.access import COOKIE
+from winkeye.api.access import COOKIES
 from winkeye.api.description import ERRORS, DescribedApp
 from winkeye.api.errors import handle_errors
-from winkeye.api.routes import cameras, equipment, games, pages, results, score, scoring, server, watching
+from winkeye.api.routes import (
+    cameras,
+    equipment,
+    games,
+    links,
+    pages,
+    results,
+    score,
+    scoring,
+    server,
+    tournament_pages,
+    tournaments,
+    watching,
+)
 from winkeye.api.site import Settings, Site
 from winkeye.recorder.tables.hall import Hall
 
@@ -45,7 +58,20 @@ def create_app(hall: Hall, settings: Settings) -> FastAPI:
         redoc_url=None,
         generate_unique_id_function=lambda route: route.name,
     )
-    for module in (watching, score, equipment, scoring, cameras, games, results, server, pages):
+    for module in (
+        watching,
+        score,
+        equipment,
+        scoring,
+        cameras,
+        games,
+        results,
+        tournaments,
+        links,
+        server,
+        pages,
+        tournament_pages,
+    ):
         app.include_router(module.router, responses=ERRORS)
     handle_errors(app)
     app.add_middleware(_with_headers)
@@ -54,12 +80,12 @@ def create_app(hall: Hall, settings: Settings) -> FastAPI:
 
 
 def _readers_in_turn(app: ASGIApp) -> ASGIApp:
-    """Writes, and the scorer's own pages, go straight in."""
+    """Writes, and the pages of those who keep score, go straight in."""
 
     async def wrapped(scope: Scope, receive: Receive, send: Send) -> None:
         if scope.get("method") == "GET":
             headers = Headers(scope=scope)
-            if "authorization" not in headers and COOKIE not in headers.get("cookie", ""):
+            if "authorization" not in headers and not any(name in headers.get("cookie", "") for name in COOKIES):
                 await scope["app"].state.site.replies.turnstile.wait()
         await app(scope, receive, send)
 

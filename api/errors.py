@@ -24,6 +24,8 @@ _STATUSES = {
     "too_slow": 408,
     "camera_in_use": 409,
     "camera_offline": 409,
+    "fixture_taken": 409,
+    "name_in_use": 409,
     "other_game": 412,
     "stale": 412,
     "too_large": 413,

@@ -5,9 +5,9 @@ from typing import Annotated, Any
 from pydantic import BaseModel, Field
 
 from winkeye.api import limits
+from winkeye.api.tournament_requests import GivenHandicaps
 from winkeye.calibration.file import LEAST_MAT_MM, MOST_MAT_MM
 from winkeye.readings.editing import Action
-from winkeye.recorder.tables.headings import Name
 from winkeye.rules.position import FULL_SET
 
 Pixels = Annotated[float, Field(ge=-1e5, le=1e5)]
@@ -56,7 +56,7 @@ class CornersBody(BaseModel):
 
 
 class Handicaps(BaseModel):
-    handicaps: dict[Name, Annotated[float, Field(ge=-100, le=100)]] = Field(max_length=limits.MOST_HANDICAPS)
+    handicaps: GivenHandicaps
 
 
 class PhotoForm(BaseModel):

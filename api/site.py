@@ -11,6 +11,7 @@ from winkeye.api.limits import Seats
 from winkeye.api.replies import Replies
 from winkeye.api.streams import Channel
 from winkeye.recorder.tables.hall import Hall
+from winkeye.recorder.tables.organiser import Organiser
 from winkeye.recorder.tables.table import Snapshot, Table
 from winkeye.recorder.workers import Workers
 
@@ -34,6 +35,7 @@ class Site:
 
     def __init__(self, hall: Hall, settings: Settings) -> None:
         self.hall, self.settings = hall, settings
+        self.organiser = Organiser(hall)
         self.viewers = Seats(limits.MOST_VIEWERS, "Too many people are watching. Fetch the table's state instead.")
         self.spectators_uploads, self.scorers_uploads = PhotoQueue(hall.photo_workers), PhotoQueue(hall.scorers_workers)
         self.replies = Replies()
@@ -44,6 +46,8 @@ class Site:
         self.every_table = Channel(table.snapshot for table in hall.tables.values())
 
     def _publish(self, snapshot: Snapshot) -> None:
+        if snapshot.table not in self.channels:
+            self.channels[snapshot.table] = Channel([snapshot])
         self.channels[snapshot.table].publish(snapshot)
         self.every_table.publish(snapshot)
 

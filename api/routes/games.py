@@ -7,7 +7,7 @@ from fastapi import APIRouter, Depends, Path, Query, Request, Response
 from typing_extensions import TypedDict
 
 from winkeye.api import limits
-from winkeye.api.access import SCORER_ONLY
+from winkeye.api.access import SCORER_ONLY, SCORER_OR_ITS_PLAYERS
 from winkeye.api.bodies import JsonBody
 from winkeye.api.description import NOT_MODIFIED, gives, takes
 from winkeye.api.intents import Meant, MeantJson
@@ -95,20 +95,24 @@ def picture_of_event(
     return Response(site.hall.log.picture(game_id, event).jpeg, media_type="image/jpeg")
 
 
-@router.patch("/{id}", response_model=SummaryJson, openapi_extra=takes(GameChangeJson), dependencies=SCORER_ONLY)
+@router.patch(
+    "/{id}", response_model=SummaryJson, openapi_extra=takes(GameChangeJson), dependencies=SCORER_OR_ITS_PLAYERS
+)
 def rename(request: Request, site: ThisSite, game_id: GameId, intent: MeantJson, body: JsonBody) -> Response:
     """Correct a game's names, mode or starter, or void or restore it."""
     return _summary(request, site.hall.edit_game(game_id, lambda game, _: correcting(game, body), intent))
 
 
-@router.post("/{id}/events", response_model=SummaryJson, openapi_extra=takes(EventJson), dependencies=SCORER_ONLY)
+@router.post(
+    "/{id}/events", response_model=SummaryJson, openapi_extra=takes(EventJson), dependencies=SCORER_OR_ITS_PLAYERS
+)
 def add_late_event(request: Request, site: ThisSite, game_id: GameId, intent: MeantJson, body: JsonBody) -> Response:
     """Add an event to any game, such as a `result` that corrects its score."""
     stored = site.hall.edit_game(game_id, lambda game, now_s: entering(game, event_from_json(body, now_s)), intent)
     return _summary(request, stored)
 
 
-@router.post("/{id}/confirm", response_model=SummaryJson, dependencies=SCORER_ONLY)
+@router.post("/{id}/confirm", response_model=SummaryJson, dependencies=SCORER_OR_ITS_PLAYERS)
 def confirm(request: Request, site: ThisSite, game_id: GameId, intent: Meant) -> Response:
     """Take the best guess for every open doubt, so that the result is no longer provisional."""
     return _summary(request, site.hall.edit_game(game_id, lambda game, _: confirming(game), intent))

@@ -9,6 +9,7 @@ from fastapi import Depends, Request, Response
 from winkeye.api.access import Refusal
 from winkeye.api.replies import GAMES_LANE, LISTS_LANE, Prepared, sent
 from winkeye.api.site import Site, ThisSite
+from winkeye.recorder.storage.log import RESULTS
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,12 @@ class Asker:
         lane = None if self.is_scorer else GAMES_LANE if isinstance(subject, int) else LISTS_LANE
         changes = self.site.hall.log.changes[subject]
         return sent(self.request, await self.site.replies.prepared(key, changes, work, lane))
+
+    async def sheet(self, name: str, work: Callable[[], bytes], *options: Hashable) -> Response:
+        """A CSV file of results, to be saved."""
+        response = await self.reply(RESULTS, lambda: Prepared.of(work(), "text/csv"), *options)
+        response.headers["Content-Disposition"] = f'attachment; filename="winkeye-{name}.csv"'
+        return response
 
 
 async def _asker(request: Request, site: ThisSite, refusal: Refusal) -> Asker:

@@ -1,23 +1,36 @@
-"""Standings, handicaps, names and results."""
+"""Standings, handicaps, players and results."""
 
+from functools import cache
 from typing import Annotated
 
-from fastapi import APIRouter, Query, Response
+from fastapi import APIRouter, Path, Query, Response
 
 from winkeye.api.access import SCORER_ONLY
 from winkeye.api.bodies import JsonBody, validated
 from winkeye.api.description import NOT_MODIFIED, gives, takes
+from winkeye.api.intents import MeantJson
 from winkeye.api.replies import Prepared
 from winkeye.api.requests import Handicaps
 from winkeye.api.routes.reading import ThisAsker
 from winkeye.api.site import Site, ThisSite
+from winkeye.api.tournament_requests import NewName
 from winkeye.recorder.storage.export import results_csv
 from winkeye.recorder.storage.log import RESULTS
-from winkeye.recorder.tables.standings import NamesUsedJson, StandingsJson, names_used, standings_of
+from winkeye.recorder.tables.organiser import no_such_player
+from winkeye.recorder.tables.standings import (
+    NamesUsedJson,
+    PlayerJson,
+    StandingsJson,
+    names_used,
+    record_of,
+    standings_of,
+)
 from winkeye.rules.formats.fields import LONGEST_TEXT
+from winkeye.rules.tournaments.tournament import Tournament
 
 router = APIRouter(prefix="/api", tags=["results"])
 
+PlayersName = Annotated[str, Path(max_length=LONGEST_TEXT, examples=["Ann"])]
 Match = Annotated[str | None, Query(max_length=LONGEST_TEXT, description="A match's name. Without it, every game.")]
 
 
@@ -39,17 +52,40 @@ def set_handicaps(site: ThisSite, body: JsonBody, match: Match = None) -> Standi
 @router.get("/names", response_model=NamesUsedJson, responses=NOT_MODIFIED)
 async def names(site: ThisSite, asker: ThisAsker) -> Response:
     """The names of players and matches that have been used, latest first."""
-    return await asker.reply(RESULTS, lambda: Prepared.of_json(names_used(site.hall.summaries())))
+    return await asker.reply(RESULTS, lambda: Prepared.of_json(names_used(site.hall.summaries(), _plans(site))))
 
 
 @router.get("/results.csv", response_class=Response, responses=gives("text/csv") | NOT_MODIFIED)
 async def results(site: ThisSite, asker: ThisAsker, match: Match = None) -> Response:
     """The games that have a result, oldest first."""
-    response = await asker.reply(
-        RESULTS, lambda: Prepared.of(results_csv(reversed(site.hall.summaries(match))), "text/csv"), match
+    hall = site.hall
+    return await asker.sheet(
+        "results", lambda: results_csv(reversed(hall.summaries(match)), cache(hall.log.handicaps)), match
     )
-    response.headers["Content-Disposition"] = 'attachment; filename="winkeye-results.csv"'
-    return response
+
+
+@router.get("/players/{name:path}", response_model=PlayerJson, responses=NOT_MODIFIED)
+async def player(site: ThisSite, asker: ThisAsker, name: PlayersName) -> Response:
+    """A player's results and figures."""
+    return await asker.reply(RESULTS, lambda: Prepared.of_json(_record(site, name)), name)
+
+
+@router.patch("/players/{name:path}", openapi_extra=takes(NewName), dependencies=SCORER_ONLY)
+def rename_player(site: ThisSite, name: PlayersName, intent: MeantJson, body: JsonBody) -> PlayerJson:
+    """Correct a name in every game, tournament and list of handicaps, or merge two players."""
+    asked = validated(NewName, body)
+    site.organiser.rename_player(name, asked.name, asked.merge, intent)
+    return _record(site, asked.name)
+
+
+def _record(site: Site, name: str) -> PlayerJson:
+    if record := record_of(name, site.hall.summaries(), _plans(site)):
+        return record
+    raise no_such_player(name)
+
+
+def _plans(site: Site) -> list[Tournament]:
+    return [progress.tournament for progress in site.hall.tournaments.all()]
 
 
 def _standings(site: Site, match: str | None, handicapped: bool) -> StandingsJson:

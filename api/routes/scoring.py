@@ -6,10 +6,11 @@ from typing import Annotated
 from fastapi import APIRouter, Path, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
 
-from winkeye.api.access import SCORER_ONLY
+from winkeye.api.access import Refusal, scorer_or
 from winkeye.api.bodies import JsonBody, validated
 from winkeye.api.description import gives, takes
 from winkeye.api.intents import Meant, MeantJson
+from winkeye.api.links import Role
 from winkeye.api.replies import tagged_json
 from winkeye.api.requests import PhotoForm, Picks
 from winkeye.api.site import ThisSite, ThisTable
@@ -19,21 +20,30 @@ from winkeye.recorder.photos import read_upload
 from winkeye.recorder.tables.actions import entering, taking_back_answer
 from winkeye.recorder.tables.evidence import doubt_picture
 from winkeye.recorder.tables.filing import Filing, Use
-from winkeye.recorder.tables.headings import NewGameJson, new_heading
+from winkeye.recorder.tables.headings import GameStartJson, fixture_in, new_heading
 from winkeye.recorder.tables.table import Snapshot
 from winkeye.recorder.tables.table_json import TableStateJson
 from winkeye.rules.equipment import Colour
 from winkeye.rules.formats.event_json import EventJson, event_from_json
 
-router = APIRouter(prefix="/api/tables/{table}", tags=["the scorer"], dependencies=SCORER_ONLY)
+router = APIRouter(prefix="/api/tables/{table}", tags=["the scorer"], dependencies=scorer_or(Role.PLAYERS))
 
 DoubtIndex = Annotated[int, Path(ge=0, description="Its place in the state's doubts, from 0.")]
 
 
-@router.post("/games", response_model=TableStateJson, openapi_extra=takes(NewGameJson))
-def start_game(request: Request, table: ThisTable, intent: MeantJson, body: JsonBody) -> Response:
-    """Start a game. The last one is kept as it stands."""
-    return _state(request, table.begin(new_heading(body), intent))
+@router.post("/games", response_model=TableStateJson, openapi_extra=takes(GameStartJson))
+def start_game(
+    request: Request, site: ThisSite, table: ThisTable, refusal: Refusal, intent: MeantJson, body: JsonBody
+) -> Response:
+    """Start a game. The last one is kept as it stands. A table's link may start only that table's own fixtures."""
+    heading, fixture_id = new_heading(body), fixture_in(body)
+    if fixture_id is None:
+        return _state(request, table.begin(heading, intent))
+    if refusal is None:
+        return _state(request, site.organiser.begin(table, fixture_id, heading.first, intent))
+    if site.hall.tournaments.fixture(fixture_id)[1].table != table.number:
+        raise refusal
+    return _state(request, table.begin_fixture(fixture_id, heading.first, intent))
 
 
 @router.post("/events", response_model=TableStateJson, openapi_extra=takes(EventJson))

@@ -9,8 +9,9 @@ from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import RedirectResponse
 from pydantic import BaseModel, Field
 
-from winkeye.api.access import Refusal, give_cookie, is_token
+from winkeye.api.access import Grants, Refusal, give_cookie, is_token
 from winkeye.api.description import gives
+from winkeye.api.links import Role
 from winkeye.api.replies import Prepared
 from winkeye.api.routes.reading import ThisAsker
 from winkeye.api.site import ThisSite
@@ -37,6 +38,7 @@ class Health(BaseModel):
 
 class Session(BaseModel):
     scorer: bool
+    table: int | None = Field(description="The table whose link this browser has opened.")
     may_upload: bool
     url: str
     server_time_s: float
@@ -60,10 +62,11 @@ async def health(request: Request, site: ThisSite) -> Health:
 
 
 @router.get("/api/session")
-async def session(site: ThisSite, refusal: Refusal) -> Session:
+async def session(site: ThisSite, refusal: Refusal, grants: Grants) -> Session:
     """Whether this browser is the scorer's, the spectators' link, and the server's time."""
     return Session(
         scorer=not refusal,
+        table=next((grant.table for grant in grants if grant.role is Role.PLAYERS), None),
         may_upload=not (refusal and site.settings.uploads_need_token),
         url=site.settings.url,
         server_time_s=round(server_time_s(), 3),

@@ -7,11 +7,10 @@ from urllib.parse import quote
 
 import typer
 
+from winkeye.api.limits import MOST_TABLES
 from winkeye.commands.options import DataOption, data_folder
 from winkeye.console import out
 from winkeye.rules.errors import WinkeyeError
-
-MOST_TABLES = 100
 
 
 def serve(
@@ -43,10 +42,11 @@ def serve(
     public = [network.checked_public_url(public_url)] if public_url else []
     host = host or (network.EVERY_ADDRESS[0] if lan else "127.0.0.1")
     folder = data_folder(data)
-    # The port and the cameras are tried first, so that a failed start changes nothing.
+    # The port and any videos are tried first, so that a failed start changes nothing. A camera may yet come on.
     with network.listen(host, port) as listener:
         for source in sources:
-            probe(source)
+            if source.kind is SourceKind.FILE:
+                probe(source)
         with closing(Hall(folder, sources, tables)) as hall:
             url, *others = public + network.urls(host, listener.getsockname()[1])
             settings = Settings(scorers_token(folder), url, uploads_need_token=bool(public))

@@ -59,9 +59,14 @@ class Database:
         with self._lock:
             return _rows(self._connection, statement, values)
 
+    @property
+    def is_writing(self) -> bool:
+        """Whether this thread is inside a transaction."""
+        return self._writer == threading.get_ident()
+
     def read(self, query: str, *values: object) -> list[Any]:
         """What has been saved, and what this thread's own transaction has added to it."""
-        if self._writer == threading.get_ident():
+        if self.is_writing:
             return self.run(query, *values)
         with self._reading:
             return _rows(self._reader, query, values)

@@ -14,7 +14,7 @@ from winkeye.recorder.storage.rows import game_from_rows
 from winkeye.rules.errors import WinkeyeError
 from winkeye.rules.formats.event_json import event_from_json, event_to_json
 from winkeye.rules.formats.record_json import record_to_json
-from winkeye.rules.match import player_key
+from winkeye.rules.match import player_key, without_handicap
 from winkeye.rules.play.events import Event
 from winkeye.rules.play.game import Game, replay
 from winkeye.rules.play.record import Record
@@ -41,6 +41,8 @@ class Log:
         [(game_id,)] = self._run("INSERT INTO games VALUES (NULL, ?, ?) RETURNING id", table, created)
         stored = StoredGame(game_id, table, created, Game(heading))
         self._add_heading(stored)
+        # The table's last game is no longer in play, which may free its fixture.
+        self.changing(RESULTS)
         return self.summarised(stored) if listed else stored
 
     def append(self, stored: StoredGame, event: Event, picture: Picture | None = None) -> StoredGame:
@@ -67,7 +69,7 @@ class Log:
         summary = summarise(stored)
         text = json.dumps(summary_to_json(summary))
         self._run("REPLACE INTO summaries VALUES (?, ?, ?)", stored.id, player_key(summary.match or ""), text)
-        self._changing(stored.id, LIST, *[RESULTS] * bears_on_results)
+        self.changing(stored.id, LIST, *[RESULTS] * bears_on_results)
         return stored
 
     def load(self, game_id: int) -> StoredGame:
@@ -113,6 +115,9 @@ class Log:
         rows = self._read("SELECT summary FROM summaries WHERE game = ?", game_id)
         return read_summary(rows[0][0], of_any_version=True) if rows else None
 
+    def summary_from_rows(self, game_id: int) -> Summary:
+        return summarise(self.what_is_left(game_id)[0])
+
     def request_with(self, key: str) -> str | None:
         """The write that was saved under this key, if any."""
         return next((request for (request,) in self._read("SELECT request FROM writes WHERE key = ?", key)), None)
@@ -149,6 +154,10 @@ class Log:
             summaries.append(summary)
         return summaries
 
+    def has_player(self, name: str) -> bool:
+        summaries = filter(None, (read_summary(text) for (text,) in self._read("SELECT summary FROM summaries")))
+        return any(player_key(name) in map(player_key, summary.players.values()) for summary in summaries)
+
     def count(self, match: str | None = None) -> int:
         where, values = _in_match(match)
         return int(self._read(f"SELECT count(*) FROM summaries {where}", *values)[0][0])
@@ -168,7 +177,9 @@ class Log:
         raise WinkeyeError("not_found", f"Event {event} has no picture. Only cameras' and photos' events have one.")
 
     def handicaps(self, match: str | None) -> dict[str, float]:
-        rows = self._read("SELECT handicaps FROM handicaps WHERE match_key = ?", player_key(match or ""))
+        """A match that has never been given its own has those that were set for all games."""
+        query = "SELECT handicaps FROM handicaps WHERE match_key IN (?, '') ORDER BY match_key DESC"
+        rows = self._read(query, player_key(match or ""))
         try:
             return dict(json.loads(rows[0][0])) if rows else {}
         except (ValueError, TypeError):  # The standings show that there are none, and they can be set again.
@@ -176,14 +187,27 @@ class Log:
 
     def set_handicaps(self, match: str | None, handicaps: Mapping[str, float]) -> None:
         with self.transaction():
-            self._run("REPLACE INTO handicaps VALUES (?, ?)", player_key(match or ""), json.dumps(handicaps))
-            self._changing(RESULTS)
+            self.put_handicaps(match, handicaps)
+
+    def put_handicaps(self, match: str | None, handicaps: Mapping[str, float]) -> None:
+        """For use inside a transaction, as is the next."""
+        self._run("REPLACE INTO handicaps VALUES (?, ?)", player_key(match or ""), json.dumps(handicaps))
+        self.changing(RESULTS)
+
+    def hand_on_handicaps(self, old: str, new: str, keeping: bool = False) -> None:
+        """From a name to its correction, unless that has one already. With `keeping`, the old name has it too."""
+        for (match,) in self._read("SELECT match_key FROM handicaps"):
+            handicaps = self.handicaps(match)
+            if theirs := [name for name in handicaps if player_key(name) == player_key(old)]:
+                handicap = handicaps[theirs[-1]]
+                handicaps = {name: each for name, each in handicaps.items() if keeping or name not in theirs}
+                self.put_handicaps(match, handicaps | dict.fromkeys(without_handicap([new], handicaps), handicap))
 
     def _add_heading(self, stored: StoredGame) -> None:
         heading = json.dumps(record_to_json(stored.game.heading))
         self._run("INSERT INTO headings VALUES (NULL, ?, ?)", stored.id, heading)
 
-    def _changing(self, *subjects: int | str) -> None:
+    def changing(self, *subjects: int | str) -> None:
         self._database.once_saved(lambda: self.changes.update(subjects))
 
 

@@ -1,8 +1,9 @@
 """Every table that a server runs, with its camera."""
 
+import logging
 import threading
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import psutil
@@ -16,8 +17,10 @@ from winkeye.recorder.storage.database import Database
 from winkeye.recorder.storage.games import StoredGame, Summary
 from winkeye.recorder.storage.log import Log
 from winkeye.recorder.storage.repairs import repair
+from winkeye.recorder.storage.tournaments import Tournaments
 from winkeye.recorder.tables.camera import Camera
 from winkeye.recorder.tables.intents import UNCONDITIONAL, Intent
+from winkeye.recorder.tables.programme import Programme
 from winkeye.recorder.tables.table import Snapshot, Table, TableEdit
 from winkeye.recorder.workers import SCORERS_PRIORITY, Workers
 from winkeye.rules.equipment import Mat
@@ -43,6 +46,8 @@ class Hall:
     ) -> None:
         self.database = Database(folder)
         self.log = Log(self.database)
+        self.tournaments = Tournaments(self.database, self.log)
+        self._programme = Programme(self.log, self.tournaments)
         self.on_change: Callable[[Snapshot], object] | None = None
         size = max(1, min(MOST_PHOTO_WORKERS, (psutil.cpu_count() or 1) // 2))
         failure = WinkeyeError(
@@ -69,12 +74,11 @@ class Hall:
             for game_id in self.log.in_need_of_repair():
                 repair(self.log, game_id)
         sources = self._setups.sources()
-        version = (run - 1) * VERSIONS_PER_RUN
-        self.tables = {
-            number: Table(number, self.log, self._setups.load(number).mat, version, self._publish) for number in sources
-        }
+        self._first_version = (run - 1) * VERSIONS_PER_RUN
+        self.tables = {number: self._open(number) for number in sources}
         self.cameras = {number: self._start(number, source) for number, source in sources.items() if source}
         self._backup_trouble: str | None = None
+        self._faults: dict[str, str] = {}
         self._keep_safe()
         chores = {self._do_rounds: ROUNDS_EVERY_S, self._keep_safe: KEEP_SAFE_EVERY_S, self._back_up: BACK_UP_EVERY_S}
         self._chores = [threading.Thread(target=self._repeat, args=each, daemon=True) for each in chores.items()]
@@ -82,11 +86,12 @@ class Hall:
             chore.start()
 
     def notices(self) -> list[str]:
-        """Damage that has been found, and why backups are failing."""
+        """Damage that has been found, why backups are failing, and faults in the hall's own work."""
         games: dict[int, str] = {}
         with suppress(WinkeyeError):
             games = self.log.damage()
-        return [*filter(None, (self.database.notice, *games.values(), self._backup_trouble))]
+        troubles = (*self.tournaments.notices, self._backup_trouble, *self._faults.copy().values())
+        return [*filter(None, (self.database.notice, *games.values(), *troubles))]
 
     def table(self, name: str) -> Table:
         for number, table in self.tables.items():
@@ -95,6 +100,13 @@ class Hall:
         raise WinkeyeError(
             "not_found", f"There is no such table. Give 1 to {len(self.tables)}, or add more with `serve --tables`."
         )
+
+    def add_tables(self, count: int) -> None:
+        """Until there are this many."""
+        with self._choosing:
+            if count > len(self.tables):
+                self._setups.add_tables(count)
+                self.tables = self.tables | {n: self._open(n) for n in range(len(self.tables) + 1, count + 1)}
 
     def game(self, game_id: int) -> StoredGame:
         return self._table_of(game_id).game(game_id)
@@ -169,6 +181,10 @@ class Hall:
             table.close()
         self.database.close()
 
+    def _open(self, number: int) -> Table:
+        mat = self._setups.load(number).mat
+        return Table(number, self.log, self._programme, mat, self._first_version, self._publish)
+
     def _start(self, number: int, source: Source) -> Camera:
         return Camera(self.tables[number], source, self._setups, self._follower_name)
 
@@ -181,11 +197,25 @@ class Hall:
 
     def _repeat(self, chore: Callable[[], None], every_s: float) -> None:
         while not self._closed.wait(every_s):
-            chore()
+            with self._surviving("winkeye's work in the background"):
+                chore()
+
+    @contextmanager
+    def _surviving(self, work: str) -> Iterator[None]:
+        """A fault is printed once and kept as a notice, and the work is tried again next time."""
+        try:
+            yield
+        except Exception as error:
+            notice = f"There was a fault in {work} ({type(error).__name__}). Report the error that the server printed."
+            if self._faults.get(work) != notice:
+                logging.getLogger(__name__).exception(notice)
+            self._faults[work] = notice
 
     def _do_rounds(self) -> None:
         for table in self.tables.values():
-            table.call_time()
+            with self._surviving(f"table {table.number}'s clock"):
+                table.call_time()
+                table.follow_programme()
         for camera in self.cameras.values():
             camera.end_if_hung()
 

@@ -13,7 +13,7 @@ from winkeye.rules.equipment import Colour
 from winkeye.rules.errors import WinkeyeError
 from winkeye.rules.formats.event_json import read_colour
 from winkeye.rules.formats.fields import LONGEST_TEXT, Field
-from winkeye.rules.formats.record_json import read_players
+from winkeye.rules.formats.record_json import read_limit, read_players
 from winkeye.rules.formats.shapes import About
 from winkeye.rules.match import player_key
 from winkeye.rules.play.clock import Mode
@@ -38,6 +38,11 @@ class NamesJson(TypedDict, total=False):
 class NewGameJson(NamesJson, total=False):
     mode: Annotated[Mode, About("Pairs, if a new game leaves it out.")]
     first: Annotated[Colour | None, About("The winner of the squidge-off, if it is over.")]
+    limit_s: Annotated[float | None, About("The time limit, or null for the mode's own.")]
+
+
+class GameStartJson(NewGameJson, total=False):
+    fixture: Annotated[int | None, About("A fixture's id, which gives the players, mode, match and limit.")]
 
 
 class GameChangeJson(NewGameJson, total=False):
@@ -51,6 +56,10 @@ def new_heading(data: object) -> Record:
     return _changed(Record(first=field["first"].optional(read_colour)), field)
 
 
+def fixture_in(data: object) -> int | None:
+    return Field(data, "bad_game", "The game")["fixture"].optional(Field.whole_number)
+
+
 def correcting(game: Game, data: object) -> list[Event | Record]:
     """A new mode or starter moves the rounds, but the game ended when it did, so its result stays."""
     field = Field(data, "bad_game", "The game")
@@ -61,7 +70,8 @@ def correcting(game: Game, data: object) -> list[Event | Record]:
         heading = replace(heading, first=first)
         starts = (step for step in game.history() if isinstance(step.event, Start))
         events += [Amend(time_s=game.time_s, event=step.index, colour=first) for step in starts]
-    if heading.mode is not game.heading.mode or heading.first is not game.heading.first or events:
+    was = game.heading
+    if (heading.mode, heading.first, heading.limit_s) != (was.mode, was.first, was.limit_s) or events:
         events += _ending_as_before(game, replay(replace(heading, events=(*game.record.events, *events))))
     return [*([heading] if heading != game.heading else []), *events]
 
@@ -83,14 +93,16 @@ def _ending_as_before(was: Game, now: Game) -> list[Event]:
 def _changed(heading: Record, field: Field) -> Record:
     """What is left out stays as it was. A blank name removes one."""
     mode = field["mode"].optional(lambda given: given.choice(Mode)) or heading.mode
-    match = _checked(field["match"].optional(Field.text) or "") if "match" in field.members() else heading.match
+    match = checked_name(field["match"].optional(Field.text) or "") if "match" in field.members() else heading.match
+    if "limit_s" in field.members():
+        heading = replace(heading, limit_s=field["limit_s"].optional(read_limit))
     return replace(heading, mode=mode, players=_players(heading.players, field["players"], mode), match=match or None)
 
 
 def _players(old: Mapping[Colour, str], field: Field, mode: Mode) -> dict[Colour, str]:
     names = field.optional(read_players) or {}
     mentioned = [read_colour(replace(field, value=key)) for key in field.optional(Field.members) or ()]
-    new = {colour: _checked(names.get(colour, "")) for colour in mentioned if names.get(colour) != old.get(colour)}
+    new = {colour: checked_name(names.get(colour, "")) for colour in mentioned if names.get(colour) != old.get(colour)}
     players = {colour: name for colour, name in {**old, **new}.items() if name}
     for side in Side if mode is Mode.SINGLES else ():
         given = [name for colour, name in new.items() if name and colour in side.colours]
@@ -105,7 +117,7 @@ def _players(old: Mapping[Colour, str], field: Field, mode: Mode) -> dict[Colour
     return players
 
 
-def _checked(name: str) -> str:
+def checked_name(name: str) -> str:
     if _CONTROLS.search(name):
         raise WinkeyeError("bad_game", "A name has a line break or another hidden character in it. Type it afresh.")
     return name

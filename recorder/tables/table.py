@@ -12,14 +12,16 @@ from winkeye.recorder.cameras.capture import CaptureMode
 from winkeye.recorder.cameras.seam import NextGame, Seen
 from winkeye.recorder.mat_size import with_mat
 from winkeye.recorder.storage.games import StoredGame
-from winkeye.recorder.storage.log import Log
+from winkeye.recorder.storage.log import RESULTS, Log
 from winkeye.recorder.storage.pictures import Picture
 from winkeye.recorder.storage.repairs import repair
 from winkeye.recorder.tables.intents import UNCONDITIONAL, Intent
+from winkeye.recorder.tables.programme import Billing, Programme
 from winkeye.recorder.tables.server_time import server_time_s
+from winkeye.recorder.tables.standings import keep_handicaps
 from winkeye.recorder.tables.table_json import Showing, camera_to_json, table_to_json
 from winkeye.recorder.tables.timekeeping import CLOCKWORK, pausing, seconds_ahead, timed
-from winkeye.rules.equipment import Mat
+from winkeye.rules.equipment import Colour, Mat
 from winkeye.rules.errors import WinkeyeError
 from winkeye.rules.formats.fields import LARGEST_NUMBER
 from winkeye.rules.play.events import Event, Revision, Tick
@@ -43,10 +45,13 @@ class Snapshot:
 
 
 class Table:
-    def __init__(self, number: int, log: Log, mat: Mat, version: int, publish: Callable[[Snapshot], None]) -> None:
+    def __init__(
+        self, number: int, log: Log, programme: Programme, mat: Mat, version: int, publish: Callable[[Snapshot], None]
+    ) -> None:
         self.number, self.mat = number, mat
         self.camera: CameraState | None = None
-        self._log, self._publish = log, publish
+        self._log, self._programme, self._publish = log, programme, publish
+        self._billed: tuple[tuple[int, int] | None, Billing] = None, Billing()
         self._lock = threading.RLock()
         self._version = version
         with log.transaction():
@@ -78,6 +83,33 @@ class Table:
             with self._saving(intent):
                 stored = self._log.begin(self.number, heading, listed=True)
             return self._adopt(stored)
+
+    def begin_fixture(self, fixture_id: int, first: Colour | None, intent: Intent = UNCONDITIONAL) -> Snapshot:
+        with self._lock:
+            if not self.is_wanted(intent):
+                return self.snapshot
+            with self._saving(intent):
+                stored = self._programme.begin(self.stored, fixture_id, first)
+            return self._adopt(stored)
+
+    @contextmanager
+    def held(self) -> Iterator[None]:
+        """Keeps the table still while its games are changed from outside, and then catches up with them."""
+        with self._lock:
+            changes = self._log.changes[self.stored.id]
+            yield
+            newest = self._log.newest_game(self.number) or self.stored.id
+            if newest != self.stored.id or changes != self._log.changes[newest]:
+                stored, _ = self._log.what_is_left(newest)
+                if (stored.id, stored.revision) != (self.stored.id, self.stored.revision):
+                    self._adopt(stored)
+            self.follow_programme()
+
+    def follow_programme(self) -> None:
+        """A result at another table may change this one's next fixture, or its match's total."""
+        with self._lock:
+            if self._billed[1] != self._billing():
+                self._show()
 
     def edit(self, edit: TableEdit, intent: Intent = UNCONDITIONAL, picture: Picture | None = None) -> Snapshot:
         """Returns once the change is on disk."""
@@ -128,10 +160,9 @@ class Table:
                     for change in report.changes:
                         if isinstance(change, Seen):
                             event = with_mat(_stamped(change.event, now_s, report.now_s), self.mat)
-                            stored = self._appended(stored, event, now_s, change.picture)
+                            stored = self._appended(self._programme.taking_up(stored), event, now_s, change.picture)
                         elif stored.game.state.last_shot or stored.game.state.is_over:
-                            heading = _next_heading(stored.game)
-                            stored, now_s = self._log.begin(self.number, heading, listed=False), 0.0
+                            stored, now_s = self._programme.following(stored), 0.0
             except WinkeyeError as error:
                 if error.code != "storage_failed":
                     self._set_trouble(f"What the camera saw couldn't be recorded, so enter it by hand. {error}")
@@ -195,6 +226,7 @@ class Table:
         changes = edit(stored.game, now_s)
         if not changes and intent.key is None:
             return stored
+        was = stored
         with self._saving(intent):
             for change in changes:
                 if isinstance(change, Record):
@@ -203,6 +235,8 @@ class Table:
                     stored = self._appended(
                         stored, with_mat(change, self.mat) if is_present else change, now_s, picture
                     )
+            self._programme.check(was, stored)
+            keep_handicaps(self._log, was.game.heading.players, stored.game.heading.players)
             return stored
 
     def _appended(self, stored: StoredGame, event: Event, now_s: float, picture: Picture | None = None) -> StoredGame:
@@ -250,11 +284,21 @@ class Table:
             self.trouble = trouble
             self._show()
 
+    def _billing(self) -> Billing:
+        """If the database can't be read, the last one stays up."""
+        if (basis := (self.stored.id, self._log.changes[RESULTS])) != self._billed[0]:
+            with suppress(WinkeyeError):
+                self._billed = basis, self._programme.billing(self.stored)
+        return self._billed[1]
+
     def _show(self, game_changed: bool = False) -> None:
         self._version += 1
         if game_changed:
             self._game_version = self._version
-        state = table_to_json(Showing(self.stored, self._version, self._zero_s, self.camera, self.trouble, self.mat))
+        showing = Showing(
+            self.stored, self._version, self._zero_s, self.camera, self.trouble, self.mat, self._billing()
+        )
+        state = table_to_json(showing)
         self.snapshot = Snapshot(self.number, self._version, json.dumps(state, separators=(",", ":")).encode())
         self._publish(self.snapshot)
 
@@ -262,12 +306,6 @@ class Table:
 def _game_time_s(game: Game, time_s: float) -> float:
     """No earlier than the game's clock, and no later than a record can hold."""
     return min(max(game.state.clock.now_s, round(time_s, 3)), LARGEST_NUMBER)
-
-
-def _next_heading(game: Game) -> Record:
-    """Shots that came to no result were a warm-up or a squidge-off, so the players have yet to play their game."""
-    heading = game.heading
-    return Record(heading.mode, match=heading.match) if game.state.is_over else replace(heading, first=None)
 
 
 def _stamped(event: Event, now_s: float, frames_now_s: float) -> Event:

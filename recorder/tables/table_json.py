@@ -13,9 +13,11 @@ from winkeye.recorder.cameras.capture import CaptureMode
 from winkeye.recorder.mat_size import mat_of
 from winkeye.recorder.storage.games import StoredGame
 from winkeye.recorder.tables.actions import ActionJson, action_to_json, answers_given, last_action, last_step
+from winkeye.recorder.tables.programme import Billing
 from winkeye.rules.equipment import Colour, Mat
 from winkeye.rules.formats.shapes import About, Json, Of
 from winkeye.rules.formats.state_json import GameClockJson, PlayJson, state_to_json
+from winkeye.rules.formats.tournament_json import FixtureJson
 from winkeye.rules.play.game import Game
 
 _WORDS = {
@@ -55,6 +57,9 @@ class TableStateJson(OutcomeJson, UncertaintyJson, PlayJson):
     event_count: int
     players: dict[Colour, str]
     match: str | None
+    fixture: Annotated[FixtureJson | None, About("The fixture that this is the game of.")]
+    next_fixture: FixtureJson | None
+    match_line: Annotated[str | None, About("The running total, if the fixture is one of a match.")]
     clock: ClockJson
     void: bool
     last_event: Annotated[ActionJson | None, About("What an undo button would take back.")]
@@ -77,6 +82,7 @@ class Showing:
     camera: CameraState | None
     trouble: str | None
     mat: Mat
+    billing: Billing
 
 
 def table_to_json(showing: Showing) -> TableStateJson:
@@ -90,6 +96,9 @@ def table_to_json(showing: Showing) -> TableStateJson:
         "event_count": game.event_count,
         "players": dict(game.heading.players),
         "match": game.heading.match,
+        "fixture": showing.billing.fixture,
+        "next_fixture": showing.billing.next_fixture,
+        "match_line": showing.billing.match_line,
         **state,
         "clock": {**state["clock"], "at_server_time_s": round(showing.zero_s + game.state.clock.now_s, 3)},
         **uncertainty_to_json(reading),

@@ -9,7 +9,7 @@ from winkeye.rules.equipment import Colour
 from winkeye.rules.formats.event_json import EventJson, event_to_json, read_colour, read_event
 from winkeye.rules.formats.fields import Field
 from winkeye.rules.formats.shapes import Json
-from winkeye.rules.play.clock import Mode
+from winkeye.rules.play.clock import LONGEST_LIMIT_S, Mode
 from winkeye.rules.play.events import Event, SetTurn
 from winkeye.rules.play.record import Record
 
@@ -25,10 +25,11 @@ class RecordJson(TypedDict):
     players: NotRequired[dict[Colour, str]]
     match: NotRequired[str | None]
     void: NotRequired[bool]
+    limit_s: NotRequired[float]
     events: list[EventJson]
 
 
-_KNOWN = tuple(name for name in RecordJson.__annotations__ if name != "void")
+_KNOWN = tuple(name for name in RecordJson.__annotations__ if name not in ("void", "limit_s"))
 
 
 def record_to_json(record: Record) -> Json:
@@ -44,6 +45,8 @@ def record_to_json(record: Record) -> Json:
     data |= {name: value for name, value in record.extras.items() if name not in _KNOWN}
     if record.void:
         data["void"] = True
+    if record.limit_s:
+        data["limit_s"] = record.limit_s
     return data | {"events": [event_to_json(event) for event in record.events]}
 
 
@@ -52,13 +55,15 @@ def record_from_json(data: object) -> Record:
     field = Field(data, "bad_record", "The record")
     _check_format(field["format"])
     void = field["void"].value is True and field["format"].value != FIRST_FORMAT
+    limit_s = None if field["format"].value == FIRST_FORMAT else field["limit_s"].optional(read_limit)
     heading = Record(
         mode=field["mode"].choice(Mode),
         first=field["first"].optional(read_colour),
         players=field["players"].optional(read_players) or {},
         match=field["match"].optional(Field.text) or None,
-        extras=field.extras((*_KNOWN, "void") if void else _KNOWN),
+        extras=field.extras((*_KNOWN, *["void"] * void, *["limit_s"] * bool(limit_s))),
         void=void,
+        limit_s=limit_s,
     )
     events: list[Event] = []
     for index, item in enumerate(field["events"].items()):
@@ -73,10 +78,16 @@ def read_players(field: Field) -> dict[Colour, str]:
     return {colour: name for colour, name in names.items() if name}
 
 
+def read_limit(field: Field) -> float:
+    if not 0 < field.number() <= LONGEST_LIMIT_S:
+        field.expected("a time limit in seconds, above 0 and at most a day")
+    return field.number()
+
+
 def _format_of(record: Record) -> int:
     """The oldest that holds it, so that an older winkeye refuses only the records that it would misread."""
     leaves_the_rounds = any(isinstance(event, SetTurn) and event.timed for event in record.events)
-    return FORMAT if record.void or leaves_the_rounds else FIRST_FORMAT
+    return FORMAT if record.void or record.limit_s or leaves_the_rounds else FIRST_FORMAT
 
 
 def _check_format(field: Field) -> None:

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
+LONGEST_LIMIT_S = 24 * 3600
+
 
 class Mode(StrEnum):
     PAIRS = "pairs"

@@ -62,7 +62,8 @@ class Game:
 
     @property
     def state(self) -> GameState:
-        return self.last_step.state if self.last_step else GameState.new(self.heading.mode, self.heading.first)
+        heading = self.heading
+        return self.last_step.state if self.last_step else GameState.new(heading.mode, heading.first, heading.limit_s)
 
     @property
     def event_count(self) -> int:

@@ -19,3 +19,5 @@ class Record:
     extras: Mapping[str, Any] = field(default_factory=dict)
     void: bool = False
     """The game is kept, but has no result."""
+    limit_s: float | None = None
+    """The time limit, if it isn't the mode's."""

@@ -60,8 +60,8 @@ class GameState:
     flags: tuple[Flag, ...] = ()
 
     @classmethod
-    def new(cls, mode: Mode, first: Colour | None) -> "GameState":
-        return cls(mode, Clock(mode.limit_s), due=Turn(first, first) if first else None)
+    def new(cls, mode: Mode, first: Colour | None, limit_s: float | None = None) -> "GameState":
+        return cls(mode, Clock(limit_s or mode.limit_s), due=Turn(first, first) if first else None)
 
     @cached_property
     def ending(self) -> Ending | None:

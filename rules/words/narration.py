@@ -20,6 +20,8 @@ def describe_step(step: Step) -> str:
     match step.event:
         case Shot():
             return describe(step.shot) if step.shot else "A shot that doesn't count"
+        case Pass(extras={"played": True}) if step.before.to_play:
+            return f"{step.before.to_play.capitalize()} has played"
         case Pass(colour=colour):
             colour = colour or step.before.to_play
             return f"{colour.capitalize()} passes" if colour else "A pass that doesn't count"

@@ -85,7 +85,7 @@ def test_a_public_url_sets_the_links_and_their_codes(serve):
     assert server.client.get("/api/session").json()["url"] == "https://winks.test"
 
 
-def test_a_busy_port_or_a_missing_camera_is_explained_and_changes_nothing(tmp_path):
+def test_a_busy_port_or_a_missing_video_is_explained_and_changes_nothing(tmp_path):
     def refusal(*options):
         result = CliRunner().invoke(app, ["serve", "--data", str(tmp_path / "data"), *options])
         assert (result.exit_code, list(tmp_path.iterdir())) == (1, [])
@@ -95,4 +95,9 @@ def test_a_busy_port_or_a_missing_camera_is_explained_and_changes_nothing(tmp_pa
         assert "is in use" in refusal("--port", str(busy.getsockname()[1]))
     assert "There is no file" in refusal("--port", "0", "--camera", str(tmp_path / "none.mp4"))
     assert "Camera 987 is given twice" in refusal("--port", "0", "--camera", "987", "--camera", "987")
-    assert "Camera 987 gives no picture" in refusal("--port", "0", "--camera", "987")
+
+
+def test_a_dead_camera_shows_as_offline_and_the_other_tables_start(serve):
+    server = serve("--camera", "987", "--tables", "1")
+    assert server.client.post("/api/tables/2/events", json={"type": "start", "first": "red"}).is_success
+    eventually(lambda: server.client.get("/api/tables/1").json()["camera"]["state"] == "offline")

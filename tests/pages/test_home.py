@@ -3,8 +3,13 @@
 from playwright.sync_api import expect
 
 from tests.pages.looking import expect_tiddlies, press
+from tests.pages.rig import PROJECTOR
 from tests.recorder.stand_ins import SQUOP_IN_DOUBT, shot
 
+WHOLLY_IN_VIEW = """rows => rows.flatMap((row, n) => {
+  const [own, box] = [row, row.closest(".stack")].map((each) => each.getBoundingClientRect());
+  return own.top >= box.top && own.bottom <= box.bottom + 1 ? [n] : [];
+})"""
 SINGLES = {"blue": "Home 7", "red": "Home 7", "green": "Away 7", "yellow": "Away 7"}
 
 
@@ -78,3 +83,21 @@ def test_a_games_page_retries_and_follows_play(server, visit):
     server.play(shot("blue-1", "green-1"))
     page.clock.fast_forward(2000)
     expect_tiddlies(page, 1, 1, 0, 0)
+
+
+def test_a_projector_turns_the_pages_of_long_standings_and_cuts_no_name_short(server, visit):
+    for n in range(12):
+        players = {colour: f"{colour} player {n:02} of a long list" for colour in ("blue", "green", "red", "yellow")}
+        server.begin(players=players, match="Long list")
+        server.play({"type": "result", "score": "5-2"})
+    page = visit(f"{server.url}/docs", screen=PROJECTOR)
+    page.clock.install()
+    page.goto(f"{server.url}/?match=Long+list")
+    rows = page.locator(".standings tbody tr")
+    expect(rows).to_have_count(48)
+    seen = set()
+    for _ in range(8):
+        seen.update(rows.evaluate_all(WHOLLY_IN_VIEW))
+        page.clock.fast_forward(8000)
+    assert seen == set(range(48))
+    assert page.locator(".side h3").evaluate_all("all => all.every(each => each.scrollWidth <= each.clientWidth)")

@@ -10,7 +10,8 @@ const PLAINER = {
   unanswered:
     "The server didn’t answer, so that may or may not be saved. Check your Wi-Fi. If it doesn’t show, try again: it won’t count twice.",
   bad_corners: "Those four points don’t outline the mat. Drag each on to one of its corners, or start again.",
-  unauthorised: "Only the scorer may do that. Open the scorer’s link in this browser, then try again.",
+  unauthorised:
+    "Only the scorer may do that. Open the scorer’s link in this browser or, for your own game, scan this table’s code.",
 };
 
 export class Refusal extends Error {
@@ -30,14 +31,18 @@ export const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-")
 const unanswered = new Map();
 
 /**
- * Changes a game. `meant` has the `game` and the `version` that the scorer was looking at, and the server refuses the
+ * Changes a game or a tournament. `meant` may have the `game` and the `version` that the scorer was looking at, and the server refuses the
  * write if either has moved on. The same write sent again has the same `key`, so it is saved only once.
  */
-export async function write(method, path, body, { game, version, key, signal }) {
+export async function write(method, path, body, { game, version, key, signal } = {}) {
   const parts = body instanceof FormData ? [...body.values()].map((part) => [part.name ?? part, part.size]) : body;
   const asked = JSON.stringify([method, path, parts, game, version]);
   unanswered.set(asked, key ?? unanswered.get(asked) ?? newKey());
-  const headers = { "If-Match": `"${version}"`, "Winkeye-Game": game, "Idempotency-Key": unanswered.get(asked) };
+  const headers = {
+    ...(version !== undefined && { "If-Match": `"${version}"` }),
+    ...(game && { "Winkeye-Game": game }),
+    "Idempotency-Key": unanswered.get(asked),
+  };
   try {
     const data = await send(method, path, body, { headers, signal });
     unanswered.delete(asked);

@@ -3,3 +3,8 @@
 import { eventually } from "./server.js";
 
 export const session = await eventually("/api/session");
+
+/** The scorer may keep score anywhere, and players at the table whose link they opened last. */
+export const keepsScoreAt = (table) => session.scorer || session.table === table;
+
+export const isLocal = ["127.0.0.1", "localhost", "[::1]"].includes(new URL(session.url).hostname);

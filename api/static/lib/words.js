@@ -21,6 +21,9 @@ export function sideName(side, players = {}) {
   return names.size ? [...names].join(" & ") : capital(SIDES[side].join(" & "));
 }
 
+export const teamName = (names) => names.join(" & ");
+export const versus = (fixture) => `${teamName(fixture.blue_red)} v ${teamName(fixture.green_yellow)}`;
+
 /** The server's "7/3" as 2⅓. */
 export function pointsText(fraction) {
   const [top, bottom = 1] = fraction.split("/").map(Number);

@@ -3,14 +3,14 @@
 import { fill, h, set } from "../lib/dom.js";
 import { Feed } from "../lib/feed.js";
 import { hint } from "../lib/forms.js";
-import { session } from "../lib/session.js";
+import { isLocal, session } from "../lib/session.js";
 import { header, link } from "../parts/header.js";
 import { Results } from "../parts/results.js";
 import { staleAlarm } from "../parts/status.js";
 import { TableCard } from "../parts/table-card.js";
 
 // A past game can be corrected without any table changing.
-const RESULTS_EVERY_MS = 30_000;
+const RESULTS_EVERY_MS = 10_000;
 
 const cards = new Map();
 const results = new Results();
@@ -18,7 +18,6 @@ const [alarms, tables] = [h("div", { class: "alarms", role: "status" }), h("div"
 const feed = new Feed(null, draw);
 let resultsRestOn = null;
 
-const isLocal = ["127.0.0.1", "localhost", "[::1]"].includes(new URL(session.url).hostname);
 const invitation = h(
   "section",
   { class: "panel invitation" },
@@ -38,6 +37,8 @@ document.body.replaceChildren(
       "nav",
       { class: "about" },
       session.scorer && h("span", { class: "tag plain" }, "Scorer"),
+      link("#standings", "Standings", { class: "button to-standings" }),
+      link("/tournaments", "Tournaments"),
       link("/score", "Score a photo"),
     ),
   ),
@@ -54,8 +55,8 @@ function draw() {
   if (states.length !== cards.size) {
     for (const { table } of states) cards.set(table, cards.get(table) ?? new TableCard(table));
     tables.replaceChildren(...states.map(({ table }) => cards.get(table).element));
-    const columns = states.length <= 3 ? states.length : Math.ceil(Math.sqrt(states.length));
-    set(tables, { "--columns": Math.min(4, columns) });
+    const columns = states.length <= 3 ? states.length : Math.ceil(states.length / 2);
+    set(tables, { "--columns": Math.min(4, columns), "data-crowded": states.length > 4 });
   }
   states.forEach((state) => cards.get(state.table).show(state, feed.staleSince));
   drawClocks();
@@ -65,10 +66,13 @@ function draw() {
     state.players,
     state.match,
     state.void,
+    state.fixture,
+    state.next_fixture,
     state.event_count > 0,
     state.phase === "over" && state.event_count,
   ];
   const restOn = JSON.stringify([states.map(outcome), Boolean(feed.staleSince)]);
+  results.onTables = states.map(({ match }) => match);
   if (restOn !== resultsRestOn) results.refresh();
   resultsRestOn = restOn;
 }

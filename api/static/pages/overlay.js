@@ -11,12 +11,13 @@ import { clockFace, turnLine } from "../parts/turn.js";
 
 const mat = new MatView();
 const [scores, turn, clock, status] = [h("div", { class: "scores" }), h("div"), h("div"), h("div")];
+const total = h("p", { class: "match-line" });
 const feed = new Feed(numberInPath(), draw);
 const withMat = new URLSearchParams(location.search).get("mat") !== "no";
 const main = h(
   "main",
   { hidden: true },
-  h("div", { class: "bug" }, scores, h("div", { class: "state-of-play" }, status, turn, clock)),
+  h("div", { class: "bug" }, total, scores, h("div", { class: "state-of-play" }, status, turn, clock)),
   withMat && mat.element,
 );
 document.body.replaceChildren(main);
@@ -29,6 +30,7 @@ function draw() {
   main.hidden = false;
   document.body.toggleAttribute("data-stale", Boolean(staleSince));
   fill(scores, scoreboard(standing));
+  fill(total, state.match_line);
   fill(status, badge(state, staleSince));
   fill(turn, turnLine(state, state.players));
   mat.show(standing);

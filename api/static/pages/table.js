@@ -2,7 +2,8 @@
 
 import { button, fill, h } from "../lib/dom.js";
 import { Feed } from "../lib/feed.js";
-import { session } from "../lib/session.js";
+import { keepsScoreAt } from "../lib/session.js";
+import { billing, standingsLink } from "../parts/billing.js";
 import { Board } from "../parts/board.js";
 import { header, link, numberInPath } from "../parts/header.js";
 import { History } from "../parts/history.js";
@@ -12,7 +13,7 @@ import { Timeline } from "../parts/timeline.js";
 import { clockFace, turnLine } from "../parts/turn.js";
 
 const table = numberInPath();
-const { scorersTools } = session.scorer ? await import("../scorer/tools.js") : {};
+const { scorersTools } = keepsScoreAt(table) ? await import("../scorer/tools.js") : {};
 
 const board = new Board();
 const history = new History(draw);
@@ -21,6 +22,7 @@ const feed = new Feed(table, draw);
 const scorer = scorersTools?.(feed, board, table, draw);
 
 const status = h("div", { class: "about" });
+const bill = h("div", { class: "billing" });
 const alarms = h("div", { class: "alarms", role: "status" });
 const [turn, clock, links] = [h("div", { "aria-live": "polite" }), h("div"), h("nav", { class: "row exports" })];
 const main = h(
@@ -30,8 +32,8 @@ const main = h(
   h("div", { class: "play" }, h("section", { class: "state-of-play" }, turn, clock), board.stage, timeline.chart),
   h("aside", {}, scorer?.elements, board.piles, timeline.commentary, links),
 );
-document.body.replaceChildren(header(`Table ${table}`, status), alarms, main);
-document.body.toggleAttribute("data-scorer", session.scorer);
+document.body.replaceChildren(header(`Table ${table}`, status), alarms, bill, main);
+document.body.toggleAttribute("data-scorer", keepsScoreAt(table));
 setInterval(drawClock, 250);
 
 function replayed() {
@@ -56,11 +58,13 @@ function draw() {
     state.match && h("span", { class: "match" }, state.match),
     step ? h("span", { class: "tag status doubt" }, "Replay") : badge(state, staleSince),
   );
+  fill(bill, billing(state), standingsLink(state));
   fill(turn, turnLine(step || state, state.players));
   fill(
     links,
     button("Save drawing", () => board.saveDrawing(), { class: "quiet" }),
     link(`/api/games/${state.game_id}?download=true`, "Save game", { class: "button quiet" }),
+    !state.camera && link(`/tables/${table}/timer`, "Timer", { class: "button quiet" }),
     link(`/tables/${table}/overlay`, "Stream overlay", { class: "button quiet" }),
   );
   drawClock();

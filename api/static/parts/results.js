@@ -1,11 +1,14 @@
 // The standings and the list of games, for one match or for all.
 
-import { button, fill, h, panel } from "../lib/dom.js";
-import { ask, field, hint, menu, tick } from "../lib/forms.js";
-import { get, send } from "../lib/server.js";
+import { button, fill, h, panel, set } from "../lib/dom.js";
+import { hint, menu, tick } from "../lib/forms.js";
+import { get } from "../lib/server.js";
 import { session } from "../lib/session.js";
 import { plural, sideName, when } from "../lib/words.js";
+import { correctName, setHandicaps } from "../tournaments/player-forms.js";
+import { entrantStandings, gridRow, unhandicapped, verdict } from "../tournaments/standings.js";
 import { link } from "./header.js";
+import { turnPages } from "./paging.js";
 
 const GAMES_A_PAGE = 20;
 
@@ -17,32 +20,49 @@ export class Results {
   #offset = 0;
   #asked = 0;
   #shown = null;
-  standings = panel("standings", "Standings", this.#trouble, this.#table, this.#filters);
+  /** The match of each table's present game. */
+  onTables = [];
+  standings = set(panel("standings", "Standings", this.#trouble, this.#table, this.#filters), { id: "standings" });
   games = panel("games", "Games", this.#list);
+
+  constructor() {
+    turnPages(this.#table);
+  }
 
   /** The match and the handicaps are chosen in the page's address, so that a projector keeps them. */
   get #choice() {
     return new URLSearchParams(location.search);
   }
 
-  get #match() {
-    return new URLSearchParams(this.#choice.get("match") ? { match: this.#choice.get("match") } : {});
+  /** Unless a choice has been made, it is the tournament that is being played. */
+  #matchAmong(tournaments) {
+    if (this.#choice.has("match") || this.#choice.has("all")) return this.#choice.get("match");
+    return tournaments.find(({ name, closed, finished }) => !closed && (!finished || this.onTables.includes(name)))
+      ?.name;
   }
 
   async refresh() {
     const asked = ++this.#asked;
     try {
+      const tournaments = await get("/api/tournaments");
+      const match = this.#matchAmong(tournaments);
+      const [query, id] = [matchQuery(match), tournaments.find(({ name }) => name === match)?.id];
       const [standings, games, names] = await Promise.all([
-        get(`/api/standings?${this.#match}&handicapped=${this.#choice.has("handicapped")}`),
-        get(`/api/games?${this.#match}&limit=${GAMES_A_PAGE}&offset=${this.#offset}`),
+        get(id ? `/api/tournaments/${id}` : `/api/standings?${query}&handicapped=${this.#choice.has("handicapped")}`),
+        get(`/api/games?${query}&limit=${GAMES_A_PAGE}&offset=${this.#offset}`),
         get("/api/names"),
       ]);
       if (asked !== this.#asked) return;
-      this.#shown = standings;
+      const entered = games.games.flatMap(({ players }) => Object.values(players));
+      this.#shown = { ...standings, match, entered, everyone: names.players };
       fill(this.#trouble);
-      fill(this.#table, standingsTable(standings));
-      fill(this.#filters, this.#choosers(standings, names.matches));
-      fill(this.#list, this.#gameList(games));
+      fill(this.#table, id ? tournamentTable(standings) : standingsTable(standings));
+      fill(
+        this.#filters,
+        this.#chooser(match, [...tournaments.map(({ name }) => name), ...names.matches]),
+        id ? link(`/tournaments/${id}`, "The draw") : this.#tools(),
+      );
+      fill(this.#list, this.#gameList(games, query));
     } catch (error) {
       if (asked === this.#asked) fill(this.#trouble, `These may be out of date. ${error.message}`);
     }
@@ -52,6 +72,8 @@ export class Results {
     const choice = this.#choice;
     if (value) choice.set(name, value);
     else choice.delete(name);
+    if (name === "match" && value) choice.delete("all");
+    else if (name === "match") choice.set("all", "yes");
     history.replaceState(null, "", `/?${choice}`.replace(/\?$/, ""));
     this.#turnTo(0);
   }
@@ -61,56 +83,41 @@ export class Results {
     this.refresh();
   }
 
-  #choosers({ match, handicaps, handicapped, standings }, matches) {
+  #chooser(match, matches) {
     const options = [
       ["", "All games"],
       ...[...new Set([...matches, match])].filter(Boolean).map((name) => [name, name]),
     ];
     const onchange = (event) => this.#choose("match", event.target.value);
-    return [
-      options.length > 1 && menu("Match or tournament", { onchange, "data-key": "match" }, options, match),
-      h(
-        "div",
-        { class: "row" },
-        (handicapped || Object.keys(handicaps).length > 0) &&
-          tick("With handicaps", {
-            checked: handicapped,
-            "data-key": "handicapped",
-            onchange: (event) => this.#choose("handicapped", event.target.checked && "yes"),
-          }),
-        session.scorer && standings.length > 0 && button("Set handicaps", () => this.#askHandicaps()),
-      ),
-    ];
+    return options.length > 1 && menu("Match or tournament", { onchange, "data-key": "match" }, options, match);
+  }
+
+  #tools() {
+    const { handicaps, handicapped, everyone } = this.#shown;
+    return h(
+      "div",
+      { class: "row" },
+      (handicapped || Object.keys(handicaps).length > 0) &&
+        tick("With handicaps", {
+          checked: handicapped,
+          "data-key": "handicapped",
+          onchange: (event) => this.#choose("handicapped", event.target.checked && "yes"),
+        }),
+      session.scorer &&
+        everyone.length > 0 && [
+          button("Set handicaps", () => this.#askHandicaps()),
+          button("Correct a name", () => correctName(this.#shown.everyone, () => this.refresh())),
+        ],
+    );
   }
 
   #askHandicaps() {
-    const { standings, handicaps } = this.#shown;
-    const players = [...new Set([...standings.map(({ player }) => player), ...Object.keys(handicaps)])];
-    const given = new Map(Object.entries(handicaps));
-    ask({
-      title: "Handicaps",
-      fields: [
-        hint(
-          "A stronger player has a higher handicap. A game is handicapped only if all its players have one, so type 0 for none.",
-        ),
-        h(
-          "div",
-          { class: "pair" },
-          players.map((player) =>
-            field(player, { type: "number", name: player, step: "any", min: -100, max: 100, value: given.get(player) }),
-          ),
-        ),
-      ],
-      verb: "Save the handicaps",
-      submit: async (form) => {
-        const typed = [...form].filter(([, value]) => value).map(([player, value]) => [player, Number(value)]);
-        await send("PUT", `/api/handicaps?${this.#match}`, { handicaps: Object.fromEntries(typed) });
-        this.#choose("handicapped", "yes");
-      },
-    });
+    const { standings, handicaps, match, entered } = this.#shown;
+    const players = [...standings.map(({ player }) => player), ...entered, ...Object.keys(handicaps)];
+    setHandicaps(match, players, handicaps, () => this.#choose("handicapped", "yes"));
   }
 
-  #gameList({ games, total, offset }) {
+  #gameList({ games, total, offset }, query) {
     if (!total) return hint("No game has been played yet.");
     return [
       h("ol", {}, games.map(gameRow)),
@@ -119,32 +126,32 @@ export class Results {
         { class: "row" },
         offset > 0 && button("Newer games", () => this.#turnTo(this.#offset - GAMES_A_PAGE)),
         offset + games.length < total && button("Older games", () => this.#turnTo(this.#offset + GAMES_A_PAGE)),
-        link(`/api/results.csv?${this.#match}`, "Save results for a spreadsheet", { class: "button quiet" }),
+        link(`/api/results.csv?${query}`, "Save results for a spreadsheet", { class: "button quiet" }),
       ),
     ];
   }
 }
 
-function standingsTable({ standings, games, provisional_games: provisional, handicapped, match }) {
+const matchQuery = (match) => new URLSearchParams(match ? { match } : {});
+
+const tournamentTable = (tournament) => [hint(tournament.name), verdict(tournament), entrantStandings(tournament)];
+
+function standingsTable({ standings, games, provisional_games: provisional, handicapped, handicaps, match, ...more }) {
   if (!games) return hint("Finished games count here once both sides have names.");
-  const cells = (tag, ...texts) =>
-    h(
-      "tr",
-      {},
-      texts.map((text) => h(tag, {}, text)),
-    );
+  const scoring = handicapped && (Object.keys(handicaps).length ? "with handicaps" : "no handicaps are set");
   return [
-    hint([match, plural(games, "game"), handicapped && "with handicaps"].filter(Boolean).join(" · ")),
+    hint([match, plural(games, "game"), scoring].filter(Boolean).join(" · ")),
+    scoring === "with handicaps" && unhandicapped(more),
     provisional > 0 &&
       h("p", {}, h("span", { class: "tag doubt" }, `Includes ${plural(provisional, "provisional result")}`)),
     h(
       "table",
       {},
-      h("thead", {}, cells("th", "", "Player", "Games", "Points")),
+      h("thead", {}, gridRow("th", "", "Player", "Games", "Points")),
       h(
         "tbody",
         {},
-        standings.map((row) => cells("td", row.place, row.player, row.games, row.text)),
+        standings.map((row) => gridRow("td", row.place, row.player, row.games, row.text)),
       ),
     ),
   ];

@@ -2,6 +2,7 @@
 
 import { fill, h } from "../lib/dom.js";
 import { MatView } from "../mat/view.js";
+import { billing } from "./billing.js";
 import { scoreboard } from "./scoreboard.js";
 import { ofTable } from "./standing.js";
 import { badge, troubles } from "./status.js";
@@ -12,13 +13,14 @@ export class TableCard {
   #parts = {
     status: h("span"),
     scores: h("div", { class: "scores" }),
+    bill: h("div", { class: "billing" }),
     turn: h("div"),
     clock: h("div"),
     alarms: h("div", { class: "alarms" }),
   };
 
   constructor(table) {
-    const { status, scores, turn, clock, alarms } = this.#parts;
+    const { status, scores, bill, turn, clock, alarms } = this.#parts;
     this.element = h(
       "article",
       { class: "table-card", "aria-label": `Table ${table}` },
@@ -30,6 +32,7 @@ export class TableCard {
         clock,
       ),
       scores,
+      bill,
       this.#mat.element,
       h("div", { class: "state-of-play" }, turn),
       alarms,
@@ -40,6 +43,7 @@ export class TableCard {
     const standing = ofTable(state);
     fill(this.#parts.status, badge(state, isStale));
     fill(this.#parts.scores, scoreboard(standing));
+    fill(this.#parts.bill, billing(state));
     fill(this.#parts.turn, turnLine(state, state.players));
     fill(this.#parts.alarms, !isStale && troubles(state));
     this.#mat.show(standing);

@@ -3,8 +3,9 @@
 import { button, fill, h, panel } from "../lib/dom.js";
 import { hint } from "../lib/forms.js";
 import { Problem } from "../lib/problem.js";
+import { session } from "../lib/session.js";
 import { singly } from "../lib/taps.js";
-import { COLOURS, capital } from "../lib/words.js";
+import { COLOURS, capital, versus } from "../lib/words.js";
 import { chip } from "../mat/wink.js";
 import { link } from "../parts/header.js";
 import * as forms from "./game-forms.js";
@@ -68,7 +69,8 @@ export class Controls {
         opens("Type result", forms.typeResult),
         opens("New game", forms.newGame),
         button("Names", () => this.#rename()),
-        link(`/tables/${table}/setup`, "Camera"),
+        session.scorer && link(`/tables/${table}/setup`, "Camera"),
+        !camera && link(`/tables/${table}/timer`, "Timer"),
         button("Test bell", () => this.#bell.ring()),
       ),
       clock.running && !this.#bell.isReady && hint("Tap this page once, or it can’t sound when time is up."),
@@ -88,12 +90,19 @@ export class Controls {
             this.#sends(["Let it stand", "Replay it"][n], { type: "ruling", event, decision }),
           )
         : kind === "gap" && phase !== "over" && button("Whose turn", () => forms.setTurn(this.#desk));
+    const next = forms.fixtureOnOffer(this.#desk.state);
     return [
+      next &&
+        call(
+          `Round ${next.round}: ${versus(next)}`,
+          this.#sends("Start this fixture", { fixture: next.id }, { class: "primary" }, "games"),
+        ),
       phase === "squidge_off" &&
         (isNamed || view.kind === "live") &&
         call("Who won the squidge-off? The clock starts when you choose.", COLOURS.map(winner)),
       phase === "squidge_off" &&
         !isNamed &&
+        !next &&
         call(
           "Give the players’ names to put this game in the standings.",
           button("Set up the game", () => forms.newGame(this.#desk), { class: "primary" }),
@@ -127,6 +136,7 @@ export class Controls {
         ),
       result &&
         !provisional &&
+        !next &&
         call(
           "The result is saved.",
           button("Next game", () => forms.newGame(this.#desk), { class: "primary" }),
@@ -134,8 +144,8 @@ export class Controls {
     ];
   }
 
-  #sends(label, event, attributes) {
-    const send = () => singly(() => this.#problem.attempt(() => this.#desk.post("events", event)));
+  #sends(label, event, attributes, path = "events") {
+    const send = () => singly(() => this.#problem.attempt(() => this.#desk.post(path, event)));
     return button(label, send, { "data-key": JSON.stringify(event), ...attributes });
   }
 

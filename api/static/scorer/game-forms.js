@@ -11,20 +11,28 @@ import { nameFields, namesFrom } from "./names.js";
 const counting = (most) => Array.from({ length: most + 1 }, (_, n) => [n, n]);
 
 export function newGame(desk) {
-  const { mode, match, phase, last_shot: played } = desk.state;
+  const { mode, match, fixture, phase, last_shot: played } = desk.state;
   desk.ask({
     title: "New game",
     fields: [
       played &&
         phase !== "over" &&
         h("p", { class: "alarm" }, "This table’s game isn’t over. It will be kept as it stands, with no result."),
-      nameFields({ match }),
+      (fixture || desk.state.next_fixture) &&
+        hint("This is for a game outside the draw. It won’t count in the tournament."),
+      nameFields({ match: fixture ? null : match }),
       gameFields({ mode }),
     ],
     verb: "Start the game",
     submit: (form, post) =>
       post("games", { ...namesFrom(form), mode: form.get("mode"), first: form.get("first") || null }),
   });
+}
+
+/** The table's next fixture, unless that would cut a game short or leave its result in doubt. */
+export function fixtureOnOffer({ next_fixture: next, fixture, phase, clock, result, provisional, void: isVoid }) {
+  const isFree = isVoid || (phase === "over" ? result && !provisional : !fixture && !clock.started);
+  return isFree ? next : null;
 }
 
 export function undo(desk) {

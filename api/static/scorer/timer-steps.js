@@ -1,0 +1,150 @@
+// What the timer asks of the players at each point of a game.
+
+import { button, fill, h } from "../lib/dom.js";
+import { ask, field, hint } from "../lib/forms.js";
+import { Problem } from "../lib/problem.js";
+import { write } from "../lib/server.js";
+import { singly } from "../lib/taps.js";
+import { COLOURS, capital, colourAndPlayer, versus } from "../lib/words.js";
+import { chip } from "../mat/wink.js";
+import { link } from "../parts/header.js";
+import * as forms from "./game-forms.js";
+import { rename } from "./record-forms.js";
+
+const SHOT_S = 30;
+
+export class TimerSteps {
+  #desk;
+  #bell;
+  #problem = new Problem();
+  #step = h("div", { class: "stack step" });
+  #rest = h("div", { class: "row" });
+  /** When the opponents began to time the present shot. */
+  #shotTimedAt = null;
+  element = h("section", { class: "stack" }, this.#problem.element, this.#step, this.#rest);
+
+  constructor(desk, bell) {
+    [this.#desk, this.#bell] = [desk, bell];
+  }
+
+  draw() {
+    const { phase, clock, last_event: last, void: isVoid } = this.#desk.state;
+    const isOver = phase === "over" || isVoid;
+    if (!clock.running) this.#shotTimedAt = null;
+    const steps = { timed: this.#timed, rounds: this.#rounds };
+    const step = isOver ? this.#after : phase === "rounds" || clock.started ? steps[phase] : this.#before;
+    fill(this.#step, (step ?? this.#endings).call(this));
+    fill(
+      this.#rest,
+      last && this.#opens("Undo", forms.undo),
+      !isOver && this.#opens(clock.started ? "Pot-out or result" : "Type result", forms.typeResult),
+      !isOver && phase !== "rounds" && button("Time limit", () => this.#askLimit()),
+      !isOver && button("Names", () => rename({ ...this.#desk.state, id: this.#desk.state.game_id })),
+      !isOver && button("Test bell", () => this.#bell.ring()),
+    );
+  }
+
+  #before() {
+    const { first } = this.#desk.state;
+    const offer = this.#offer();
+    if (offer) return [offer, this.#opens("Another game instead", forms.newGame)];
+    if (first) return this.#sends("Start the clock", { type: "start" }, "primary big");
+    return [
+      h("h2", {}, "Who won the squidge-off?"),
+      this.#colours((colour) => ({ type: "start", first: colour })),
+      hint("The clock starts when you choose. Keep this page open, with the volume up."),
+    ];
+  }
+
+  #timed() {
+    if (this.#desk.state.clock.paused) return this.#sends("Start the clock again", { type: "resume" }, "primary big");
+    const takenS = this.#shotTimedAt && Math.floor((performance.now() - this.#shotTimedAt) / 1000);
+    const timing = (at) => () => {
+      this.#shotTimedAt = at();
+      this.draw();
+    };
+    const isSlow = takenS >= SHOT_S;
+    return [
+      this.#sends(
+        isSlow ? "Stop the clock until it is played" : "Stop the clock",
+        { type: "pause" },
+        isSlow ? "primary big" : "big",
+      ),
+      takenS === null
+        ? button(
+            "Time this shot",
+            timing(() => performance.now()),
+          )
+        : button(
+            isSlow ? "30 seconds are up. Dismiss" : "Stop timing this shot",
+            timing(() => null),
+          ),
+      takenS !== null && h("p", { class: "shot-clock" }, `${takenS} s`),
+      hint("Once a side has taken 30 seconds over a shot, its opponents may stop the clock."),
+      !this.#bell.isReady && hint("Tap this page once, or it can’t sound when time is up."),
+    ];
+  }
+
+  #rounds() {
+    const { round, to_play: colour, players, first, last_step: last, view } = this.#desk.state;
+    if (view.kind === "live") return hint("The camera is counting the turns.");
+    if (round === 0 && !["turn", "pass", "shot"].includes(last?.type))
+      return [h("h2", {}, "Who is playing?"), this.#colours((each) => ({ type: "turn", colour: each, round: 0 }))];
+    return [
+      h("h2", {}, chip(colour), ` ${colourAndPlayer(colour, players)} to play`),
+      this.#sends(`${capital(colour)} has played`, { type: "pass", colour, played: true }, "primary big"),
+      hint(`Tap once for each whole turn. Each round ends with ${first}.`),
+    ];
+  }
+
+  #after() {
+    const { result, provisional, table, void: isVoid } = this.#desk.state;
+    if (!result && !isVoid) return this.#endings();
+    if (provisional) return link(`/tables/${table}`, "Settle what is in doubt", { class: "button primary big" });
+    return this.#offer() || this.#opens("New game", forms.newGame, "primary big");
+  }
+
+  #endings() {
+    return [
+      h("h2", {}, "What was the result?"),
+      this.#opens("Photograph the mat", forms.usePhoto, "primary big"),
+      this.#opens("Give four counts or the score", forms.typeResult, "big"),
+    ];
+  }
+
+  #offer() {
+    const next = forms.fixtureOnOffer(this.#desk.state);
+    return (
+      next && [
+        h("h2", {}, `Round ${next.round}: ${versus(next)}`),
+        this.#sends("Start this fixture", { fixture: next.id }, "primary big", "games"),
+      ]
+    );
+  }
+
+  #colours(eventFor) {
+    const { players } = this.#desk.state;
+    const one = (colour) => this.#sends([chip(colour), colourAndPlayer(colour, players)], eventFor(colour), "big");
+    return h("div", { class: "pair" }, COLOURS.map(one));
+  }
+
+  #opens(label, form, style) {
+    return button(label, () => form(this.#desk), { class: style });
+  }
+
+  #sends(label, body, style, path = "events") {
+    const send = () => singly(() => this.#problem.attempt(() => this.#desk.post(path, body)));
+    return button(label, send, { class: style, "data-key": JSON.stringify(body) });
+  }
+
+  #askLimit() {
+    const { game_id: game, clock } = this.#desk.state;
+    const minutes = { type: "number", inputmode: "decimal", min: 0.01, max: 1440, step: "any", required: true };
+    ask({
+      title: "Time limit",
+      fields: field("Minutes", { ...minutes, name: "minutes", value: clock.limit_s / 60 }),
+      verb: "Set the limit",
+      submit: (form) => write("PATCH", `/api/games/${game}`, { limit_s: form.get("minutes") * 60 }, { game }),
+    });
+  }
+}
