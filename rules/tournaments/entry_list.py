@@ -37,7 +37,8 @@ _NUMBERING = re.compile(r"^(?:\d{1,3}[.):]?\s+|\d{1,3}[.)]|[-*•–]\s+)")
 _BRACKETED = re.compile(r"(.*?)\s*[(\[]([^()\[\]]*\d[^()\[\]]*)[)\]]")
 _NOT_AN_ENTRY = re.compile(r"#.*|sep=.?|(grand |sub)?totals?\b.*|[\W_]*", re.I)
 _BLANK = re.compile(r"[-–—?]*|n/?a|#n/a|none|null|tb[acd]", re.I)
-_INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u2060\u00ad\x1a"))
+# Invisible marks go, and an apostrophe is the same whether a phone or a keyboard typed it.
+_TIDYING = str.maketrans("’", "'", "\ufeff\u200b\u200e\u200f\u2060\u00ad\x1a")
 
 
 @dataclass(frozen=True)
@@ -69,7 +70,7 @@ def read_entry_list(text: str) -> EntryList:
         if line < heading or _NOT_AN_ENTRY.fullmatch(next(filter(None, cells))):
             notes.append(f"Line {line}, “{' '.join(filter(None, cells))}”, is left out.")
         elif not _is_heading(cells):
-            entry = _under_headings(line, cells, columns) if heading else _unheaded(line, cells, delimiter)
+            entry = _under_headings(line, cells, columns, titles) if heading else _unheaded(line, cells, delimiter)
             entries.append(entry)
     if not entries:
         raise WinkeyeError("bad_entrants", "There are no entrants. Give one player or pair on each line.")
@@ -94,11 +95,11 @@ def handicaps_from_ratings(ratings: dict[str, float]) -> dict[str, float]:
 
 def _rows(text: str) -> tuple[str, dict[int, list[str]]]:
     """The delimiter, and the cells of each line that has any, by its number."""
-    if "\ufffd" in text or "\0" in text:
+    if re.search("[\ufffd\0-\x08\x1b]", text):
         raise WinkeyeError("bad_entrants", "Some letters are garbled. Open the list, copy it and paste it here.")
-    lines = unicodedata.normalize("NFC", text).translate(_INVISIBLE).splitlines(keepends=True)
+    lines = unicodedata.normalize("NFC", text).translate(_TIDYING).splitlines(keepends=True)
     inner = [line.strip() for line in lines]
-    delimiter = next((mark for mark in "\t;|" if any(mark in line for line in inner)), ",")
+    delimiter = max("\t;|,", key=lambda mark: sum(mark in line for line in inner))
     reader, rows = csv.reader(lines, delimiter=delimiter, skipinitialspace=True), {}
     try:
         for cells in reader:
@@ -133,13 +134,15 @@ def _columns(titles: Sequence[str]) -> list[_Column | None]:
     return [None if kind in spare else kind for kind in kinds]
 
 
-def _under_headings(line: int, cells: list[str], columns: Sequence[_Column | None]) -> _Entry:
+def _under_headings(line: int, cells: list[str], columns: Sequence[_Column | None], titles: Sequence[str]) -> _Entry:
     if any(cells[len(columns) :]):
         _refuse(line, "has more columns than the heading. Take out the extra comma or cell.")
     cells = ["" if _BLANK.fullmatch(cell) else cell for cell in cells] + [""] * len(columns)
 
     def under(*kinds: _Column) -> list[str]:
-        return [cell for cell, kind in zip(cells, columns, strict=False) if kind in kinds]
+        """Numbered columns go by their numbers, so that "Handicap 2" is that of "Player 2" wherever it stands."""
+        places = [place for place, kind in enumerate(columns) if kind in kinds]
+        return [cells[place] for place in sorted(places, key=lambda place: re.findall(r"\d", titles[place]))]
 
     texts = under(_Column.NAME, _Column.PAIR, _Column.FORENAME)
     if surnames := under(_Column.SURNAME):
@@ -170,6 +173,8 @@ def _unheaded(line: int, cells: list[str], delimiter: str) -> _Entry:
 
 
 def _entry(line: int, texts: Sequence[str], written: Sequence[str]) -> _Entry:
+    if any(mark in text for text in texts for mark in ";|"):
+        _refuse(line, "has its columns divided differently from the other lines. Put & between partners.")
     parts = [part.strip(" ,") for text in texts if text for part in _AND.split(_NUMBERING.sub("", text))]
     bracketed = [_BRACKETED.fullmatch(part) for part in parts]
     names = tuple(found[1] if found else part for found, part in zip(bracketed, parts, strict=True))
@@ -177,7 +182,8 @@ def _entry(line: int, texts: Sequence[str], written: Sequence[str]) -> _Entry:
         _refuse(line, f"has a name missing, or one of over {LONGEST_TEXT} letters. Give one name, or two with &.")
     if len(names) > 2:
         _refuse(line, f"has {len(names)} names: {team_text(names)}. Give one or two, or give the columns headings.")
-    written = [each for cell in written for each in _AND.split(cell)]
+    if len(written) < len(names):
+        written = [each for cell in written for each in _AND.split(cell)]
     if not any(written):
         written = [found[2] if found else "" for found in bracketed]
     elif len(written) != len(names):

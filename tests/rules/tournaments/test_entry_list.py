@@ -4,8 +4,8 @@ from winkeye.rules.errors import WinkeyeError
 from winkeye.rules.tournaments.entry_list import read_entry_list
 from winkeye.rules.tournaments.tournament import doubled
 
-PAIRS = (("Ann A", "Bo B"), ("Zoë C", "Di O’D"))
-HANDICAPS = {"Ann A": 2, "Bo B": 5, "Zoë C": 0, "Di O’D": 3.5}
+PAIRS = (("Ann A", "Bo B"), ("Zoë C", "Di O'D"))
+HANDICAPS = {"Ann A": 2, "Bo B": 5, "Zoë C": 0, "Di O'D": 3.5}
 
 
 @pytest.mark.parametrize(
@@ -30,6 +30,7 @@ def test_pairs_are_read_however_they_are_kept(text):
     [
         "Ann A (2) & Bo B (5)\nZoë C (0) & Di O’D (3½)",
         "Name\tHandicap\tPartner\tH'cap\nAnn A\t2\tBo B\t5\nZoë C\t0\tDi O’D\t3,5",
+        "Player 2,Handicap 1,Player 1,Handicap 2\nBo\tB,2,Ann A,5\nDi O’D,0,Zoë C,3.5",
         "Ann A & Bo B,2,5\nZoë C & Di O’D,0,3.5",
     ],
 )
