@@ -1,9 +1,11 @@
 """Makes the screenshots in docs/images from the real pages, showing the demo's video and the sample renders.
 
 Run it from the top of the checkout, with Chromium on PATH: `python -m docs.screenshots`. It takes two minutes.
+With the argument `tournament` it makes only that page's, which need no video.
 """
 
 import io
+import sys
 from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -18,6 +20,7 @@ from winkeye.commands.demo import VIDEO
 IMAGES = Path(__file__).parent / "images"
 SAMPLES = Path(__file__).parent.parent / "sample_images"
 MATCH = "Club night"
+ENTRY_LIST = "Ann & Bo\nCy and Di\n\nEd/Flo\nGus & Hal\nIvy & Jo\nKit & Lou\nMo & Ned"
 PATIENCE_MS = 180_000
 # By then the demo's game has piles.
 SHOT = 14
@@ -27,15 +30,49 @@ SHARP_PHONE = PHONE | {"viewport": {"width": 390, "height": 800}, "device_scale_
 def main() -> None:
     IMAGES.mkdir(exist_ok=True)
     expect.set_options(timeout=PATIENCE_MS)
-    with (
-        sync_playwright() as playwright,
-        closing(launch(playwright)) as browser,
-        TemporaryDirectory() as data,
-        closing(PageServer("serve", "--camera", VIDEO, "--tables", 3, "--data", data)) as server,
-    ):
-        fill_the_hall(server)
-        shoot_live_pages(browser, server)
-        shoot_a_photo_being_scored(browser, server)
+    with sync_playwright() as playwright, closing(launch(playwright)) as browser:
+        with TemporaryDirectory() as data, closing(PageServer("serve", "--tables", 3, "--data", data)) as server:
+            shoot_a_tournament(browser, server)
+        if sys.argv[1:] == ["tournament"]:
+            return
+        with (
+            TemporaryDirectory() as data,
+            closing(PageServer("serve", "--camera", VIDEO, "--tables", 3, "--data", data)) as server,
+        ):
+            fill_the_hall(server)
+            shoot_live_pages(browser, server)
+            shoot_a_photo_being_scored(browser, server)
+
+
+def shoot_a_tournament(browser: Browser, server: PageServer) -> None:
+    desk = visit(browser, server, "/tournaments", LAPTOP | {"viewport": {"width": 1100, "height": 1000}}, scorer=True)
+    desk.get_by_label("Name", exact=True).fill("Winter pairs")
+    desk.get_by_label("Entrants").fill(ENTRY_LIST)
+    expect(desk.locator(".understood table")).to_be_visible()
+    save("entrants", picture(desk))
+    desk.get_by_role("button", name="Make the draw").click()
+    expect(desk.locator(".round").first).to_be_visible()
+    scores = ("5-2", "1*-6*", "4.5-2.5", "3-4", "6-1", "4-3", None)
+    for fixture, score in zip(server.request("GET", "/api/tournaments/1")["fixtures"], scores, strict=False):
+        server.request("POST", f"/api/tables/{fixture['table']}/games", json={"fixture": fixture["id"]})
+        server.play(
+            {"type": "result", "score": score} if score else {"type": "start", "first": "red"}, table=fixture["table"]
+        )
+    desk.set_viewport_size(LAPTOP["viewport"])
+    expect(desk.get_by_role("link", name="In play")).to_be_visible()
+    save("tournament", picture(desk))
+    desk.close()
+
+    phone = visit(browser, server, f"/join?key={server.request('GET', '/api/links')[0]['key']}", SHARP_PHONE)
+    phone.get_by_role("button", name="Time this shot").click()
+    timing = picture(phone)
+    server.play({"type": "turn", "colour": "green", "round": 3})
+    expect(phone.get_by_role("button", name="Green has played")).to_be_visible()
+    counting = picture(phone)
+    server.play(*[{"type": "pass", "played": True}] * 10)
+    expect(phone.get_by_text("What was the result?")).to_be_visible()
+    save("timer", side_by_side(timing, counting, picture(phone)))
+    phone.close()
 
 
 def players(table: int) -> dict[str, str]:

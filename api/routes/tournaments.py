@@ -143,4 +143,6 @@ def _drawn(site: Site, asked: asks.Competition, entrants: tuple[Team, ...]) -> T
     tables = asked.tables or len(site.hall.tables)
     # Tables are never removed, so a slip in one's number mustn't add all those before it.
     numbers = range(1, tables + 1) if isinstance(tables, int) else {site.hall.table(str(n)).number for n in tables}
-    return drawn(Tournament(0, asked.name, asked.format, entrants, tuple(sorted(numbers)), limit_s=asked.limit_s), asked.games)
+    return drawn(
+        Tournament(0, asked.name, asked.format, entrants, tuple(sorted(numbers)), limit_s=asked.limit_s), asked.games
+    )

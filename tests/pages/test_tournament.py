@@ -119,6 +119,7 @@ def test_a_whole_tournament_ends_with_the_standings_that_were_played(venue, visi
     venue.close()
     expect(phone.locator(".alarms")).to_contain_text("Out of date")
     venue.start()
+    expect(phone.locator(".alarms")).to_be_hidden()
     press(phone, "Type result")
     press(phone, "4⅔–2⅓")
     confirm(phone, "Save the result")
