@@ -94,22 +94,24 @@ def withdrawing(progress: Progress, player: str, strike: bool) -> Tournament:
 def entering_late(progress: Progress, entrant: Team) -> Tournament:
     """Also brings back one who withdrew. Rounds that haven't begun are drawn again."""
     was = progress.tournament
-    if was.format is Format.MATCH:
-        _refuse("A match has only its two sides. Make a new tournament.")
     known = entrant_with(was, entrant[0])
     if known in was.withdrawn and known and set(map(player_key, known)) == set(map(player_key, entrant)):
         entrant = known
         withdrawn, struck = (tuple(each for each in teams if each != known) for teams in (was.withdrawn, was.struck))
         tournament = replace(was, withdrawn=withdrawn, struck=struck)
+    elif was.format is Format.MATCH:
+        _refuse("A match has only its two sides. Make a new tournament.")
     else:
         tournament = replace(was, entrants=(*was.entrants, entrant))
     check_entrants(tournament)
-    if not (begun := _last_round_begun(progress)):
-        return drawn(tournament)
     fixtures = [
         replace(each, forfeit=None) if each.forfeit and each.forfeit.side is each.side_of(entrant) else each
         for each in was.fixtures
     ]
+    if tournament.format is Format.MATCH:
+        return tournament.with_fixtures(fixtures)
+    if not (begun := _last_round_begun(progress)):
+        return drawn(tournament)
     kept = [each for each in fixtures if each.round <= begun or each.forfeit or each.id in progress.games]
     fresh = drawn(tournament).fixtures
     if tournament.format is Format.ALL_PLAY_ALL:

@@ -33,7 +33,8 @@ class _Column(Enum):
 
 
 _AND = re.compile(r"\s*(?:[&/+\uff06]|\s(?:and|with)\s)\s*", re.I)
-_NUMBERING = re.compile(r"^(?:\d{1,3}[.):]?\s+|\d{1,3}[.)]|[-*•–]\s+)")
+_LABEL = re.compile(r"(?:pair|team)? ?\d+[.):]?", re.I)
+_NUMBERING = re.compile(r"^(?:(?i:pair|team) ?\d+ ?[.):–-] ?|\d{1,3}[.):]?\s+|\d{1,3}[.)]|[-*•–]\s+)")
 _BRACKETED = re.compile(r"(.*?)\s*[(\[]([^()\[\]]*\d[^()\[\]]*)[)\]]")
 _NOT_AN_ENTRY = re.compile(r"#.*|sep=.?|(grand |sub)?totals?\b.*|[\W_]*", re.I)
 _BLANK = re.compile(r"[-–—?]*|n/?a|#n/a|none|null|tb[acd]", re.I)
@@ -69,7 +70,7 @@ def read_entry_list(text: str) -> EntryList:
     for line, cells in rows.items():
         if line < heading or _NOT_AN_ENTRY.fullmatch(next(filter(None, cells))):
             notes.append(f"Line {line}, “{' '.join(filter(None, cells))}”, is left out.")
-        elif not _is_heading(cells):
+        elif cells != titles:
             entry = _under_headings(line, cells, columns, titles) if heading else _unheaded(line, cells, delimiter)
             entries.append(entry)
     if not entries:
@@ -79,6 +80,10 @@ def read_entry_list(text: str) -> EntryList:
             f"{entry.names[0]} has no partner, and will play alone." for entry in entries if len(entry.names) == 1
         ]
     names = [name for entry in entries for name in entry.names]
+    if numbered := [name for name in names if re.search(r"\d", name)]:
+        notes.append(
+            f"“{numbered[0]}” is read as a name. Put a handicap or a rating in brackets, and take out a title."
+        )
     figures = {name: figure for entry in entries for name, figure in entry.figures.items()}
     if any(figure >= LEAST_RATING for figure in figures.values()):
         if min(figures.values()) < LEAST_RATING:
@@ -118,8 +123,10 @@ def _kind(title: str) -> _Column | None:
 
 
 def _is_heading(cells: Sequence[str]) -> bool:
-    """Players may be called "Player 3" too, but not beside a number, and a list of them starts without a heading."""
+    """A row with a number in it, or a numbered pair or "Player 3", is an entry."""
     titles = [cell for cell in cells if _kind(cell) not in (None, _Column.HANDICAP, _Column.RATING)]
+    if _LABEL.fullmatch(cells[0]):
+        return False
     if len(list(filter(None, cells))) == 1:
         return bool(titles) and not re.search(r"\d| [ab]$", titles[0], re.I)
     is_numbered_past_two = any(re.search(r"[03-9]|\d\d", title) for title in titles)
@@ -164,7 +171,7 @@ def _under_headings(line: int, cells: list[str], columns: Sequence[_Column | Non
 
 def _unheaded(line: int, cells: list[str], delimiter: str) -> _Entry:
     cells = [cell for cell in cells if not _BLANK.fullmatch(cell)]
-    if len(cells) > 1 and re.fullmatch(r"\d+[.)]?", cells[0]):
+    if len(cells) > 1 and _LABEL.fullmatch(cells[0]):
         cells = cells[1:]
     texts = [cell for cell in cells if re.search(r"[^\W\d_]", cell)]
     if delimiter == "," and len(texts) > 1 and any(" " not in text for text in texts):

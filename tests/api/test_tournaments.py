@@ -109,6 +109,8 @@ def test_a_match_keeps_its_total_through_changes_of_colour_and_stops_once_won(sc
     assert state["match_line"] == "After game 3 of 7, 14–7 to Ann, needs 11"
     assert ok(begin(scorer, fixtures[3]))["match_line"] == "Game 4 of 7, 14–7 to Ann, needs 11"
     play(scorer, fixtures[3], "7-0")
+    assert ok(scorer.post(f"{ONE}/withdrawals", json={"player": "Ann"}))["winner"] == ["Bo"]
+    ok(scorer.post(f"{ONE}/entrants", json={"players": ["Ann"]}))
     assert ok(scorer.get(ONE))["winner"] is None
     state = play(scorer, fixtures[4], "4-3")
     assert (state["match_line"], state["next_fixture"]) == ("Ann won the match 25–10", None)

@@ -112,8 +112,16 @@ def test_a_whole_tournament_ends_with_the_standings_that_were_played(venue, visi
     credit(sides(phone, ".pair h3"), *map(parse_points, phone.locator(".score").inner_text().split("–")))
     game_id = phone.request.get(f"{venue.url}/api/tables/2").json()["game_id"]
     assert phone.request.post(f"{venue.url}/api/games/{game_id}/confirm").ok
-    press(phone, "Start this fixture")
+    # Another phone's tap gets there first.
+    phone.route(
+        "**/games",
+        lambda route: (desk.request.post(route.request.url, data=route.request.post_data), route.continue_()),
+    )
+    with phone.expect_response("**/games") as refused:
+        press(phone, "Start this fixture")
     expect(phone.locator(".billing")).to_contain_text("Round 2")
+    expect(phone.locator("[aria-busy]")).to_have_count(0)
+    assert (refused.value.status, phone.locator(".problem").inner_text()) == (412, "")
     teams = sides(phone, ".pair h3")
 
     venue.close()

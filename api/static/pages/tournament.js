@@ -94,7 +94,7 @@ function draw() {
     tools,
     opens("Correct a name", (now) => correctName(now.entrants.flat(), reload)),
     opens("Set handicaps", (now) => setHandicaps(now.name, now.entrants.flat(), now.handicaps, reload)),
-    format !== "match" && opens("Late entry", enterLate),
+    (format !== "match" || tournament.withdrawn.length > 0) && opens("Late entry", enterLate),
     opens("Withdrawal", withdraw),
     format !== "match" && opens("Next stage", nextStage),
     opens(closed ? "Open again" : "Close", closeOrOpen),

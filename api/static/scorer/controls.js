@@ -95,7 +95,11 @@ export class Controls {
       next &&
         call(
           `Round ${next.round}: ${versus(next)}`,
-          this.#sends("Start this fixture", { fixture: next.id }, { class: "primary" }, "games"),
+          button(
+            "Start this fixture",
+            () => singly(() => this.#problem.attempt(() => this.#desk.startFixture(next.id))),
+            { class: "primary", "data-key": next.id },
+          ),
         ),
       phase === "squidge_off" &&
         (isNamed || view.kind === "live") &&
@@ -144,8 +148,8 @@ export class Controls {
     ];
   }
 
-  #sends(label, event, attributes, path = "events") {
-    const send = () => singly(() => this.#problem.attempt(() => this.#desk.post(path, event)));
+  #sends(label, event, attributes) {
+    const send = () => singly(() => this.#problem.attempt(() => this.#desk.post("events", event)));
     return button(label, send, { "data-key": JSON.stringify(event), ...attributes });
   }
 

@@ -26,6 +26,16 @@ export class Desk {
     return this.#write("POST", path, body, meant);
   }
 
+  /** Two of its players may each tap for it, and the slower has then got what they asked for. */
+  async startFixture(fixture) {
+    try {
+      await this.post("games", { fixture });
+    } catch (error) {
+      const isLate = ["stale", "other_game"].includes(error.code);
+      if (!isLate || (await get(`/api/tables/${this.state.table}`)).fixture?.id !== fixture) throw error;
+    }
+  }
+
   delete(path) {
     return this.#write("DELETE", path, undefined, this.meant);
   }

@@ -117,7 +117,7 @@ export class TimerSteps {
     return (
       next && [
         h("h2", {}, `Round ${next.round}: ${versus(next)}`),
-        this.#sends("Start this fixture", { fixture: next.id }, "primary big", "games"),
+        this.#does("Start this fixture", () => this.#desk.startFixture(next.id), "primary big", next.id),
       ]
     );
   }
@@ -132,9 +132,12 @@ export class TimerSteps {
     return button(label, () => form(this.#desk), { class: style });
   }
 
-  #sends(label, body, style, path = "events") {
-    const send = () => singly(() => this.#problem.attempt(() => this.#desk.post(path, body)));
-    return button(label, send, { class: style, "data-key": JSON.stringify(body) });
+  #sends(label, event, style) {
+    return this.#does(label, () => this.#desk.post("events", event), style, JSON.stringify(event));
+  }
+
+  #does(label, work, style, key) {
+    return button(label, () => singly(() => this.#problem.attempt(work)), { class: style, "data-key": key });
   }
 
   #askLimit() {

@@ -16,6 +16,8 @@ HANDICAPS = {"Ann A": 2, "Bo B": 5, "Zoë C": 0, "Di O'D": 3.5}
         "Ann A, Bo B\nZoë C, Di O’D\n",
         "1\tAnn A\tBo B\n2\tZoë C\tDi O’D",
         "Spring Pairs;;\n;;\nPair;Player 1;Player 2\n1;Ann A;Bo B\n;;\n2;Zoë C;Di O’D\nTotal;2;",
+        "Pair 1\tAnn A\tBo B\nPair 2\tZoë C\tDi O’D",
+        "Team 1: Ann A & Bo B\nTeam 2: Zoë C & Di O’D",
         "Pairs\nAnn A & Bo B\nZoë C & Di O’D",
         "First name,Surname,Partner first name,Partner surname,Club\nAnn,A,Bo,B,X\nZoë,C,Di,O’D,Y",
     ],
@@ -45,8 +47,8 @@ def test_ratings_step_about_the_fields_mean_and_a_novice_counts_as_1400():
 
 
 def test_what_is_left_out_or_odd_is_said():
-    entries = read_entry_list("Cup\nName,Partner,Club\nAnn,Bo,X\nann,,Y")
-    assert [word for word in ("Club", "Cup", "no partner") if word not in " ".join(entries.notes)] == []
+    entries = read_entry_list("Cup\nName,Partner,Club\nAnn,Bo 3,X\nann,,Y")
+    assert [word for word in ("Club", "Cup", "no partner", "Bo 3") if word not in " ".join(entries.notes)] == []
     assert doubled(entries.entrants) == ["Ann"]
 
 
