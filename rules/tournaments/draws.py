@@ -1,14 +1,19 @@
 """Who plays whom, in which round, at which table and with which colours. Entrants are numbers from 0."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import combinations, islice
+from math import ceil
+from random import Random
 
 from winkeye.rules.tournaments.whist import Meeting, whist_games
 
 # Each pass over the draw gains less than the last.
 PASSES = 4
+# With four to a game, the first few that fit often leave no four free for the next table.
+MOST_TRIES = 1000
+MOST_ORDERS, SPARE_ROUNDS = 20, 2
 
 
 @dataclass(frozen=True)
@@ -33,7 +38,15 @@ def all_play_all(entrants: int, tables: int) -> list[DrawnGame]:
 
 
 def individual_pairs(players: int, tables: int) -> list[DrawnGame]:
-    return scheduled(_with_even_colours(whist_games(players)), tables)
+    """With too few tables for a whole round, how well the games pack depends on their order, so several are tried."""
+    meetings = _with_even_colours(whist_games(players))
+    fewest = ceil(len(meetings) / min(tables, max(1, players // 4)))
+    draw = scheduled(meetings, tables)
+    for seed in range(MOST_ORDERS):
+        if draw[-1].round > fewest + SPARE_ROUNDS:
+            other = scheduled(Random(seed).sample(meetings, len(meetings)), tables)
+            draw = min(draw, other, key=lambda each: each[-1].round)
+    return draw
 
 
 def match_of(games: int) -> list[DrawnGame]:
@@ -45,23 +58,34 @@ def scheduled(meetings: Sequence[Meeting], tables: int) -> list[DrawnGame]:
     """Each round takes the earliest meetings that fit, and everyone is moved round the tables."""
     rounds, waiting = [], list(meetings)
     while waiting:
-        playing: list[Meeting] = []
-        busy: set[int] = set()
-        later = []
-        for home, away in waiting:
-            if len(playing) < tables and busy.isdisjoint(home + away):
-                playing.append((home, away))
-                busy.update(home + away)
-            else:
-                later.append((home, away))
-        rounds.append(playing)
-        waiting = later
+        rounds.append(playing := _fullest_round(waiting, tables))
+        for meeting in playing:
+            waiting.remove(meeting)
     _share_tables(rounds)
     return [
         DrawnGame(number, table, *meeting)
         for number, playing in enumerate(rounds, 1)
         for table, meeting in enumerate(playing, 1)
     ]
+
+
+def _fullest_round(waiting: Sequence[Meeting], tables: int) -> list[Meeting]:
+    """The earliest meetings that fill the tables or, if none are found that do, the most that were."""
+
+    def rounds(chosen: list[Meeting], rest: Sequence[Meeting]) -> Iterator[list[Meeting]]:
+        yield chosen
+        for place, (home, away) in enumerate(rest):
+            busy = set(home + away)
+            free = [other for other in rest[place + 1 :] if busy.isdisjoint(other[0] + other[1])]
+            yield from rounds([*chosen, (home, away)], free)
+
+    players = {player for home, away in waiting for player in home + away}
+    most = min(tables, len(players) // min(len(home + away) for home, away in waiting))
+    best: list[Meeting] = []
+    for chosen in islice(rounds([], waiting), MOST_TRIES):
+        if len(best := max(best, chosen, key=len)) == most:
+            break
+    return best
 
 
 def _share_tables(rounds: list[list[Meeting]]) -> None:

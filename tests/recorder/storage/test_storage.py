@@ -13,6 +13,7 @@ from winkeye.recorder.tables import hall as hall_module
 from winkeye.recorder.tables import table as table_module
 from winkeye.recorder.tables.headings import new_heading
 from winkeye.recorder.tables.server_time import server_time_s
+from winkeye.recorder.tables.standings import standings_of
 from winkeye.rules.errors import WinkeyeError
 from winkeye.rules.formats.event_json import event_from_json
 from winkeye.rules.formats.record_json import record_from_json, record_to_json
@@ -145,3 +146,5 @@ def test_the_database_and_the_record_of_version_0_1_still_open(open_hall, tmp_pa
     assert replay(record_from_json(exported)).state.score == summary.result
     assert json.loads(hall.tables[2].snapshot.json)["doubts"][0]["kind"] == "close_call"
     assert hall.log.handicaps("club night") == {"Blue": 2}
+    rows = standings_of(hall.summaries("Club night"), "Club night", {}, handicapped=False)["standings"]
+    assert [(row["player"], row["points"]) for row in rows] == [("Green", "5"), ("Blue", "2")]

@@ -42,6 +42,7 @@ def test_twelve_pairs_on_six_tables_take_eleven_rounds():
 
 
 @given(st.integers(3, 32), TABLES)
+@example(25, 5)
 @example(32, 16)
 def test_individual_pairs_fit_the_tables(players, tables):
     draw = individual_pairs(players, tables)
