@@ -29,7 +29,7 @@ def test_the_readmes_command_prints_what_it_shows():
 
 
 def test_ci_runs_the_readmes_test_command():
-    (command,) = re.findall(r"^python .*pytest$", README, re.MULTILINE)
+    (command,) = re.findall(r"^python .*pytest.*$", README, re.MULTILINE)
     assert "\n".join(command.split(" && ")) in (ROOT / ".ci" / "run").read_text(encoding="utf-8")
 
 
