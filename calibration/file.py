@@ -30,7 +30,7 @@ def calibration_to_json(calibration: Calibration) -> dict[str, object]:
         "camera_mm": list(calibration.camera_mm),
         "focal_px": lens.focal_px,
         "lens": {"centre_px": list(lens.centre_px), "unit_px": lens.unit_px, "k1": lens.k1, "k2": lens.k2},
-    }
+    } | ({"corner_error_mm": calibration.corner_error_mm} if calibration.corner_error_mm else {})
 
 
 def calibration_from_json(value: object, name: str = "The calibration") -> Calibration:
@@ -52,7 +52,8 @@ def calibration_from_json(value: object, name: str = "The calibration") -> Calib
     if "mat_mm" not in value:
         root["mat_mm"].expected("the mat's length and width")
     mat = root["mat_mm"].optional(_mat)
-    calibration = Calibration((width, height), homography, (x.number(), y.number(), _positive(height_mm)), mat, lens)
+    camera_mm, error_mm = (x.number(), y.number(), _positive(height_mm)), root["corner_error_mm"].optional(_positive)
+    calibration = Calibration((width, height), homography, camera_mm, mat, lens, error_mm or 0.0)
     if not _is_sound(calibration):
         root.refuse(f"its homography and lens describe no view of a mat. {_REMEDY}")
     return calibration

@@ -56,6 +56,8 @@ class Calibration:
     mat: Mat | None
     """None where the picture shows only a part of the mat; the origin and direction are then arbitrary."""
     lens: Lens = Lens()
+    corner_error_mm: float = 0.0
+    """How far out the corners may be, where they were tapped and no edge could be found to correct them."""
 
     def to_pixels(self, mm: ArrayLike, height_mm: float = 0.0) -> Points:
         points = np.asarray(mm, np.float64).reshape(-1, 2)

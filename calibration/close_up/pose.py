@@ -1,13 +1,16 @@
 """Scale and tilt for pictures that show no mat edges."""
 
 import itertools
+from collections.abc import Iterator
 from dataclasses import replace
 
 import cv2
 import numpy as np
+from skimage import measure, segmentation
 
 from winkeye.calibration.close_up.disc_fit import Body, Pose, fitted_pose
 from winkeye.calibration.close_up.disc_search import Circle, find_circles, on_circle
+from winkeye.calibration.close_up.ellipses import likely_poses
 from winkeye.calibration.geometry import Calibration, Image, Points, plain_lens, size_of
 from winkeye.calibration.sampling import colour_gradient, edge_points, enlarged_px, log_levels, middle_of, shrunk
 from winkeye.rules.equipment import POT_BASE_RADIUS_MM, POT_HEIGHT_MM, POT_RIM_RADIUS_MM, WINK_THICKNESS_MM, Size
@@ -41,12 +44,23 @@ def close_up(image: Image) -> Calibration | None:
         if pose := _pose_with_pot(
             points, normals, (centre_px - lens.centre_px) / lens.unit_px, radius_px / lens.unit_px
         ):
-            square = np.array([(-0.3, -0.3), (0.3, -0.3), (0.3, 0.3), (-0.3, 0.3)])
-            homography = cv2.findHomography(pose.to_mm(square), square * lens.unit_px + lens.centre_px)[0]
-            x, y, height = map(float, pose.camera_mm)
-            lens = replace(lens, focal_px=float(np.exp(pose.log_focal)) * lens.unit_px)
-            return Calibration(size_of(image), np.asarray(homography, np.float64), (x, y, height), None, lens)
+            return _calibration(pose, size_of(image))
     return None
+
+
+def part_views(image: Image) -> Iterator[Calibration]:
+    """Calibrations with no mat edges, the most exact first."""
+    if calibration := close_up(image):
+        yield calibration
+    yield from (_calibration(pose, size_of(image)) for pose in likely_poses(image))
+
+
+def _calibration(pose: Pose, size_px: tuple[int, int]) -> Calibration:
+    lens, square = plain_lens(size_px), np.array([(-0.2, -0.2), (0.2, -0.2), (0.2, 0.2), (-0.2, 0.2)])
+    homography = cv2.findHomography(pose.to_mm(square), square * lens.unit_px + lens.centre_px)[0]
+    x, y, height = map(float, pose.camera_mm)
+    lens = replace(lens, focal_px=float(np.exp(pose.log_focal)) * lens.unit_px)
+    return Calibration(size_px, np.asarray(homography, np.float64), (x, y, height), None, lens)
 
 
 def top_down(size_px: tuple[int, int], px_per_mm: float) -> Calibration:
@@ -75,16 +89,13 @@ def _possible_pots(image: Image) -> list[tuple[Points, float]]:
     if middle_of(solid).mean() > 1 - _LEAST_FELT_SHARE:
         return []
     pots = []
-    for contour in cv2.findContours(solid, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]:
-        left, top, width, height = cv2.boundingRect(contour)
-        is_hole = cv2.contourArea(contour, oriented=True) > 0
-        # An arm or the table runs out of the picture.
-        is_whole = min(left, top, solid.shape[1] - left - width, solid.shape[0] - top - height) > 0
-        if min(width, height) >= 8 and is_whole and not is_hole:
-            filled = np.zeros((height + 2, width + 2), np.uint8)
-            cv2.drawContours(filled, [contour], -1, 1, cv2.FILLED, offset=(1 - left, 1 - top))
+    for region in measure.regionprops(measure.label(segmentation.clear_border(solid))):
+        # An arm or the table runs out of the picture, and has been cleared away.
+        if min(region.image.shape) >= 8:
+            filled = np.pad(region.image_filled, 1).astype(np.uint8)
             _, depth, _, (column, row) = cv2.minMaxLoc(cv2.distanceTransform(filled, cv2.DIST_L2, 5))
             if depth >= 4:
+                top, left = region.bbox[:2]
                 pots.append((enlarged_px(np.array([column + left - 1.0, row + top - 1.0]), span), depth * span))
     pots.sort(key=lambda pot: -pot[1])
     # Only a heap, a squidger or a stain rivals the pot in size.

@@ -10,7 +10,7 @@ from winkeye.rules.equipment import POT_BASE_RADIUS_MM, POT_HEIGHT_MM, POT_RIM_R
 _VIEW_RADIUS_MM = 160
 _MM_PER_PX = 2
 # A pot is put down by eye.
-_OFF_CENTRE_MM = 50.0
+_OFF_CENTRE_MM = 130.0
 # Coloured plastic differs from felt by more than this in log levels, and stains by less.
 _LEAST_CONTRAST = 0.2
 # The pot and all 24 winks cover under a tenth of the view. The rest of this is for a hand.

@@ -1,5 +1,6 @@
 """A calibration from four corners that someone has pointed out."""
 
+from dataclasses import replace
 from typing import NoReturn
 
 import numpy as np
@@ -45,7 +46,11 @@ def from_corners(
         return found
     reach_mm = min(reach_px / as_tapped.px_per_mm(), mat.width_mm / 10)
     view = snapped(image, as_tapped, mat, reach_mm, hold_lens=lens is not None)
-    return view if view and is_near_taps(view) else as_tapped
+    if view and is_near_taps(view):
+        return view
+    # A slip of the finger counts for most at the corner that is furthest from the camera, and up the picture.
+    slips_mm = as_tapped.to_mm(tapped_px + np.eye(2)[:, None] * reach_px).reshape(2, 4, 2) - as_tapped.to_mm(tapped_px)
+    return replace(as_tapped, corner_error_mm=float(np.linalg.norm(slips_mm, axis=-1).max()))
 
 
 def corners_px(calibration: Calibration) -> Points:

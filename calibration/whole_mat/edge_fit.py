@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
+from scipy.optimize import least_squares
 
 from winkeye.calibration.geometry import Calibration, Floats, Image, Lens, Points, corners_mm, plain_lens, size_of
 from winkeye.calibration.pinhole import (
@@ -25,6 +26,7 @@ _POINTS_PER_WANDER = 16
 # A good mat is this true to its shape. One that plainly isn't, or a cropped picture, is let off.
 _SHAPE_TOLERANCE = 0.001
 _K1_SPREAD = 0.1
+_OUTLIER = 2.5
 _LEAST_POINTS_PER_SIDE = 14
 
 
@@ -70,7 +72,7 @@ def _fit(view: Calibration, mat: Mat, sides: list[Points], size_px: tuple[int, i
     def homographies(values: Floats) -> Floats:
         return np.asarray(np.column_stack([values[:, :8], np.ones(len(values))]).reshape(-1, 3, 3) / scaling)
 
-    def misfits(values: Floats) -> Floats:
+    def residuals(values: Floats) -> Floats:
         """In standard deviations, for each row of (homography, k1, log focal length): edges, shape, then priors."""
         matrices, k1, log_focal = homographies(values), values[:, 8], values[:, 9]
         mapped = matrices @ on_side
@@ -87,14 +89,27 @@ def _fit(view: Calibration, mat: Mat, sides: list[Points], size_px: tuple[int, i
     values = np.array([*(start * scaling / start[2, 2]).ravel()[:8], lens.k1, np.log(focal)])
     free = np.array([*[True] * 8, not hold_lens, held_focal is None])
     nudges = np.vstack([np.zeros(10), np.eye(10)[free] * 1e-6])
-    for _ in range(6):
-        trials = misfits(values + nudges)
-        misfit, slopes = trials[0], (trials[1:] - trials[0]) / 1e-6
-        weights = 1 / (1 + (misfit / 2.5) ** 2) ** 2
-        weights[:-4] /= _POINTS_PER_WANDER
-        weights[-2:] = 1
-        values[free] -= np.linalg.solve((slopes * weights) @ slopes.T, (slopes * weights) @ misfit)
-        values[8:] = np.where(free[8:], np.clip(values[8:], (K1_RANGE[0], -1), (K1_RANGE[1], 2)), values[8:])
+
+    def trials(chosen: Floats) -> Floats:
+        values[free] = chosen
+        return residuals(values + nudges)
+
+    def jacobian(chosen: Floats) -> Floats:
+        here, *nudged = trials(chosen)
+        return np.asarray((np.array(nudged) - here).T / 1e-6)
+
+    def loss(squares: Floats) -> Floats:
+        """Geman and McClure's for the edges and the shape, with its first two derivatives. Priors are squared."""
+        ease, share = np.full(len(squares), 1 / _OUTLIER**2), np.ones(len(squares))
+        ease[-2:], share[:-4] = 0, 1 / _POINTS_PER_WANDER
+        return np.asarray(share * [squares / (1 + ease * squares), (1 + ease * squares) ** -2, 0 * squares])
+
+    low, high = np.full(10, -np.inf), np.full(10, np.inf)
+    low[8:], high[8:] = (K1_RANGE[0], -1), (K1_RANGE[1], 2)
+    first = values[free].clip(low[free], high[free])
+    values[free] = least_squares(
+        lambda chosen: trials(chosen)[0], first, jacobian, (low[free], high[free]), "dogbox", loss=loss, max_nfev=7
+    ).x
     centred, focal_now = homographies(values[None])[0], float(np.exp(values[9]))
     lens = replace(lens, k1=float(values[8]), focal_px=focal_now * unit_px)
     return Calibration(size_px, frame @ centred, camera_position_mm(centred, focal_now), mat, lens)

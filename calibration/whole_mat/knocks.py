@@ -39,8 +39,11 @@ def refit(image: Image, previous: Calibration) -> Calibration | None:
     if view and abs(view.px_per_mm() / previous.px_per_mm() - 1) < _KNOCK_ZOOM:
         return view
     view = next((found for found in mat_candidates(image, mat, lens)[:1] if has_pot(image, found)), None)
-    if view is None:
-        return None
+    return view and facing_as(view, previous)
+
+
+def facing_as(view: Calibration, previous: Calibration) -> Calibration:
+    """With +x towards the same side of the picture."""
     left_mm, right_mm = previous.to_mm(view.to_pixels([(-100, 0), (100, 0)]))
     return view if right_mm[0] > left_mm[0] else _half_turned(view)
 

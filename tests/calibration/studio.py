@@ -32,7 +32,7 @@ def camera(
 
 
 @dataclass
-class Scene:
+class Shoot:
     view: Calibration
     felt: tuple = FELT
     table: tuple = WOOD

@@ -1,38 +1,30 @@
-import colorsys
-
 import numpy as np
 import pytest
 
-from winkeye.calibration.light import felt_tint
-from winkeye.calibration.palette import TO_LUMA_CHROMA, learn_palette
+from winkeye.calibration.palette import TO_LUMA_CHROMA, colour_like, learn_palette
+
+# Navy, teal, maroon, crimson and amber, against felt.
+TOURNAMENT_SET = np.array([(25, 35, 110), (20, 65, 55), (115, 35, 70), (150, 30, 55), (215, 140, 30)]) / 200
 
 
-def names(rgbs, felt=(200, 200, 200)):
-    shades = (np.array(rgbs) / felt @ TO_LUMA_CHROMA.T).astype(np.float32)
-    palette = learn_palette(shades, np.ones(len(rgbs), np.float32), felt_tint(np.array(felt, np.float32)))
-    return [palette.name(row) for row in palette.distances(shades).argmin(axis=0)]
+def shades(rgbs):
+    return (np.array(rgbs) @ TO_LUMA_CHROMA.T).astype(np.float32)
 
 
-def of_hue(degrees):
-    return 255 * np.array(colorsys.hsv_to_rgb(degrees / 360, 0.8, 0.6))
+def test_each_wink_is_nearest_to_its_own_colour():
+    rows = np.array([0, 1, 2, 2, 3])
+    palette = learn_palette(shades(TOURNAMENT_SET), rows, np.ones(5, np.float32))
+    assert palette.distances(shades(TOURNAMENT_SET)).argmin(axis=0).tolist() == rows.tolist()
 
 
-def test_a_tournament_sets_maroon_amber_and_teal_are_red_yellow_and_green():
-    rgbs = [(25, 35, 110), (20, 65, 55), (115, 35, 70), (150, 30, 55), (215, 140, 30)]
-    assert names(rgbs) == ["blue", "green", "red", "red", "yellow"]
+def test_a_misnamed_wink_does_not_shift_a_colour():
+    navy, teal = TOURNAMENT_SET[:2]
+    faces = shades([navy, 1.05 * navy, 0.95 * navy, teal, teal, 1.1 * teal])
+    palette = learn_palette(faces, np.array([0, 0, 0, 0, 1, 1]), np.ones(6, np.float32))
+    assert palette.shades[0] == pytest.approx(faces[0], abs=0.005)
+    assert palette.distances(faces[3:4]).argmin() == 1
 
 
-def test_teal_beside_sky_blue_is_green():
-    assert names([of_hue(184), of_hue(202)]) == ["green", "blue"]
-
-
-def test_a_colour_that_no_wink_has_gets_no_name():
-    assert names([of_hue(225), of_hue(290)]) == ["blue", None]
-
-
-@pytest.mark.parametrize(
-    ("felt", "lamp"), [((200, 165, 110), (1, 0.83, 0.55)), ((60, 130, 70), (1, 1, 1))], ids=["amber lamp", "blanket"]
-)
-def test_the_light_and_the_mats_own_colour_change_no_name(felt, lamp):
-    rgbs = np.array([of_hue(hue) for hue in (222, 150, 355, 52)]) * lamp
-    assert names(rgbs, felt) == ["blue", "green", "red", "yellow"]
+def test_a_pot_is_like_the_winks_of_its_hue_and_a_white_one_like_none():
+    names = [colour_like(rgb) for rgb in (*TOURNAMENT_SET, np.full(3, 1.1))]
+    assert names == ["blue", "green", "red", "red", "yellow", None]

@@ -6,7 +6,7 @@ import PIL.Image
 import pytest
 from typer.testing import CliRunner
 
-from tests.calibration.studio import Scene, camera, corner_error_mm
+from tests.calibration.studio import Shoot, camera, corner_error_mm
 from winkeye.calibration.file import load_calibration
 from winkeye.calibration.whole_mat.corners import corners_px
 from winkeye.cli import app
@@ -24,7 +24,7 @@ def calibrate(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("source", ["mat.jpg", "mat.avi"])
 def test_the_mat_in_a_photo_or_a_video_that_opens_on_black_is_saved(calibrate, tmp_path, source):
-    frame = Scene(camera()).photo()[..., ::-1].copy()
+    frame = Shoot(camera()).photo()[..., ::-1].copy()
     cv2.imwrite("mat.jpg", frame)
     video = cv2.VideoWriter("mat.avi", cv2.VideoWriter.fourcc(*"MJPG"), 10, (1280, 720))
     for each in [np.zeros_like(frame)] * 10 + [frame]:

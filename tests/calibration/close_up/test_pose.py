@@ -2,7 +2,7 @@ import cv2
 import numpy as np
 import pytest
 
-from tests.calibration.studio import WINKS, Scene, camera
+from tests.calibration.studio import WINKS, Shoot, camera
 from winkeye.calibration.close_up.pose import close_up, top_down
 from winkeye.rules.errors import WinkeyeError
 from winkeye.vision.decode import decode_photo
@@ -11,7 +11,7 @@ from winkeye.vision.decode import decode_photo
 @pytest.mark.parametrize(("tilt", "bearing"), [(0, 0), (12, 200), (25, 70)])
 def test_the_pot_and_winks_give_scale_and_lean(tilt, bearing):
     true = camera(tilt, bearing, distance_mm=420, size_px=(1280, 960), aim_mm=(15, -10))
-    found = close_up(Scene(true).photo())
+    found = close_up(Shoot(true).photo())
     assert found.mat is None
     places = np.array(WINKS)[:, :2]
     for step in np.eye(2):
@@ -23,12 +23,12 @@ def test_the_pot_and_winks_give_scale_and_lean(tilt, bearing):
 
 def test_a_black_border_changes_nothing():
     true = camera(10, distance_mm=420, size_px=(1000, 750))
-    framed = cv2.copyMakeBorder(Scene(true).photo(), 200, 200, 300, 300, cv2.BORDER_CONSTANT)
+    framed = cv2.copyMakeBorder(Shoot(true).photo(), 200, 200, 300, 300, cv2.BORDER_CONSTANT)
     assert close_up(framed).px_per_mm() == pytest.approx(true.px_per_mm(), rel=0.015)
 
 
 def test_winks_without_a_pot_give_no_scale():
-    assert close_up(Scene(camera(distance_mm=420), has_pot=False).photo()) is None
+    assert close_up(Shoot(camera(distance_mm=420), has_pot=False).photo()) is None
 
 
 @pytest.mark.parametrize("shape", [(1, 1), (2, 5000), (40, 40), (480, 640)])

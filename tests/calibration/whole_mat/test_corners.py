@@ -3,7 +3,7 @@ import itertools
 import numpy as np
 import pytest
 
-from tests.calibration.studio import Scene, camera, corner_error_mm
+from tests.calibration.studio import Shoot, camera, corner_error_mm
 from winkeye.calibration.whole_mat.corners import corners_px, from_corners
 from winkeye.rules.errors import WinkeyeError
 
@@ -25,14 +25,14 @@ def test_the_long_sides_are_told_apart_even_when_they_look_shorter():
 
 def test_rough_taps_snap_to_the_edges_and_learn_the_lens():
     true = camera(k1=-0.08)
-    found = from_corners(Scene(true).photo(), corners_px(true) + np.array([(9, -7), (-8, -6), (5, 10), (-10, 4)]))
+    found = from_corners(Shoot(true).photo(), corners_px(true) + np.array([(9, -7), (-8, -6), (5, 10), (-10, 4)]))
     assert corner_error_mm(found, true) < 2
     assert found.lens.k1 == pytest.approx(-0.08, abs=0.01)
 
 
 def test_corners_far_from_any_edge_are_taken_as_given():
     corners = corners_px(camera(distance_mm=2600))
-    assert corners_px(from_corners(Scene(camera()).photo(), corners)) == pytest.approx(corners)
+    assert corners_px(from_corners(Shoot(camera()).photo(), corners)) == pytest.approx(corners)
 
 
 @pytest.mark.parametrize(

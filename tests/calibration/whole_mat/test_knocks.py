@@ -4,12 +4,12 @@ import cv2
 import numpy as np
 import pytest
 
-from tests.calibration.studio import Scene, camera, corner_error_mm
+from tests.calibration.studio import Shoot, camera, corner_error_mm
 from winkeye.calibration.whole_mat.find_mat import mat_candidates
 from winkeye.calibration.whole_mat.knocks import has_moved, refit
 
 ARM = ((200, 700), (100, 150))
-STILL = Scene(camera(k1=-0.04), margin_mm=(30, 30))
+STILL = Shoot(camera(k1=-0.04), margin_mm=(30, 30))
 
 
 @pytest.fixture(scope="module")
