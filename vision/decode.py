@@ -36,6 +36,7 @@ def decode_photo(source: Path | bytes, name: str) -> Image:
         ):
             if photo.width * photo.height > MAX_PIXELS:
                 raise PIL.Image.DecompressionBombError
+            _load_every_row(photo)
             ImageOps.exif_transpose(photo, in_place=True)
             return _srgb_pixels(photo)
     except PIL.Image.DecompressionBombError:
@@ -59,6 +60,16 @@ def is_photo(path: Path) -> bool:
         return True
     except (OSError, ValueError):
         return False
+
+
+def _load_every_row(photo: PIL.Image.Image) -> None:
+    """Some makers put a trailer where a JPEG's end marker should be, which Pillow meets only after the last row."""
+    try:
+        photo.load()
+    except OSError:
+        last_row = photo.crop((0, photo.height - 1, photo.width, photo.height))
+        if photo.format != "JPEG" or last_row.getcolors(1):
+            raise
 
 
 def _too_large(name: str, limit: str) -> WinkeyeError:

@@ -1,12 +1,12 @@
-"""A photo in, a reading out."""
+"""A photo in, a reading out: the stages in order."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from winkeye.calibration.close_up.pose import close_up, top_down
+from winkeye.calibration.close_up.pose import part_views, top_down
 from winkeye.calibration.file import fitted_to
-from winkeye.calibration.geometry import Calibration, Image
+from winkeye.calibration.geometry import Calibration, Image, size_of
 from winkeye.calibration.whole_mat.corners import from_corners
 from winkeye.calibration.whole_mat.find_mat import mat_candidates
 from winkeye.readings.reading import Reading
@@ -14,13 +14,15 @@ from winkeye.rules.equipment import TOURNAMENT_MAT, Mat, Point
 from winkeye.rules.errors import WinkeyeError
 from winkeye.vision.decode import decode_photo
 from winkeye.vision.inventory.accounting import account_for
-from winkeye.vision.inventory.scene import Scene, see_scene
-from winkeye.vision.mat.survey import survey_mat
-from winkeye.vision.pot.finding import find_pot
+from winkeye.vision.inventory.scene import Scene
+from winkeye.vision.mat.patches import cut_patches
+from winkeye.vision.overview import Overview, overview_of
+from winkeye.vision.piles.learning import learn_look
+from winkeye.vision.piles.search import Effort, Search
+from winkeye.vision.piles.sightings import pile_of
+from winkeye.vision.piles.the_set import conform
+from winkeye.vision.pot.contents import look_in_pot
 from winkeye.vision.threads import one_thread
-
-# Of the eight sorts of wink. Marks on a cloth may pass for one or two.
-_ENOUGH_SORTS = 5
 
 
 @dataclass(frozen=True)
@@ -53,34 +55,38 @@ def read_photo(source: Path | bytes, name: str, options: Options = Options()) ->
 
 @one_thread()
 def read_image(image: Image, name: str, options: Options = Options()) -> PhotoReading:
-    if given := _given_calibration(image, options):
-        survey = survey_mat(image, given)
-        scene = see_scene(survey, find_pot(survey), options.any_set)
-    else:
-        scene = _find_game(image, name, options.any_set, options.mat)
+    scene = see_scene(_find_game(image, name, options), options.any_set)
     return PhotoReading(account_for(scene, options.any_set), scene)
 
 
-def _given_calibration(image: Image, options: Options) -> Calibration | None:
-    size_px = (image.shape[1], image.shape[0])
-    if options.calibration:
-        return fitted_to(options.calibration, size_px)
-    if options.corners_px is not None:
-        return from_corners(image, options.corners_px, options.mat)
-    return None if options.px_per_mm is None else top_down(size_px, options.px_per_mm)
+def see_scene(overview: Overview, any_set: bool = False) -> Scene:
+    survey, pot, effort = overview.survey, overview.pot, Effort()
+    patches = cut_patches(survey, overview.inspections)
+    look = learn_look(survey, patches)
+    searches = [Search(patch, look, effort) for patch in patches]
+    if not any_set:
+        conform(searches)
+    piles = tuple(pile_of(search, survey.calibration) for search in searches)
+    return Scene(survey, overview.hidden, look, pot, look_in_pot(pot) if pot else None, piles, overview.squidgers)
 
 
-def _find_game(image: Image, name: str, any_set: bool, mat: Mat) -> Scene:
-    """A cloth of the right shape is a mat only if a pot stands on it or, with the pot hidden, winks lie on it."""
-    surveys = []
-    for calibration in _proposed_calibrations(image, mat):
-        surveys.append(survey_mat(image, calibration))
-        if pot := find_pot(surveys[-1]):
-            return see_scene(surveys[-1], pot, any_set)
-    if surveys and surveys[0].calibration.mat and not surveys[0].is_cluttered:
-        scene = see_scene(surveys[0], None, any_set)
-        if len({(wink.colour, wink.size) for pile in scene.piles for wink in pile.winks}) >= _ENOUGH_SORTS:
-            return scene
+def _find_game(image: Image, name: str, options: Options) -> Overview:
+    if given := _given_calibration(image, options):
+        if (overview := overview_of(image, given)).shows_a_game(options.any_set):
+            return overview
+        remedy = "Check the corners or the scale, and that the picture is bright and sharp enough to show the winks."
+        raise WinkeyeError("no_mat", f"No game found where the mat should be in {name}. {remedy}")
+    potless = None
+    for calibration in mat_candidates(image, options.mat):
+        if (overview := overview_of(image, calibration)).shows_a_game():
+            if overview.pot:
+                return overview
+            potless = potless or overview
+    for calibration in part_views(image):
+        if (overview := overview_of(image, calibration)).pot and overview.shows_a_game():
+            return overview
+    if potless:
+        return potless
     raise WinkeyeError(
         "no_mat",
         f"No mat with a game on it found in {name}. Get the pot and all four corners in the picture, "
@@ -88,7 +94,9 @@ def _find_game(image: Image, name: str, any_set: bool, mat: Mat) -> Scene:
     )
 
 
-def _proposed_calibrations(image: Image, mat: Mat) -> Iterator[Calibration]:
-    yield from mat_candidates(image, mat)
-    if calibration := close_up(image):
-        yield calibration
+def _given_calibration(image: Image, options: Options) -> Calibration | None:
+    if options.calibration:
+        return fitted_to(options.calibration, size_of(image))
+    if options.corners_px is not None:
+        return from_corners(image, options.corners_px, options.mat)
+    return None if options.px_per_mm is None else top_down(size_of(image), options.px_per_mm)

@@ -4,6 +4,7 @@ import math
 from dataclasses import replace
 
 from winkeye.readings.reading import Reading
+from winkeye.rules.doubts import CONTACT_KINDS
 from winkeye.rules.position import Position, State, Wink
 from winkeye.vision.tracking.memory import Memory
 
@@ -18,7 +19,7 @@ def corrected(memory: Memory, was: Reading, now: Reading) -> Memory:
         _merged(mine, now.position.wink(mine.id), memory) if mine.id in changed else mine
         for mine in memory.position.winks
     ]
-    restated = {frozenset(pair) for pair in _pairs(was.position) ^ _pairs(now.position)}
+    restated = {frozenset(pair) for pair in pairs(was.position) ^ pairs(now.position)}
     squops = [squop for squop in memory.position.squops if frozenset((squop.over, squop.under)) not in restated]
     squops += [squop for squop in now.position.squops if frozenset((squop.over, squop.under)) in restated]
 
@@ -29,14 +30,16 @@ def corrected(memory: Memory, was: Reading, now: Reading) -> Memory:
         if (doubt.kind, doubt.winks) not in asked.keys() - still_asked and frozenset(doubt.winks) not in restated
     }
     doubts |= {key: doubt for key, doubt in still_asked.items() if key not in asked and doubt.winks}
-    return replace(memory, reading=Reading(Position.of(winks, squops), tuple(doubts.values())))
+    answered = {wink for key in asked.keys() - still_asked if key[0] in CONTACT_KINDS for wink in key[1]}
+    ruled = memory.ruled.union(changed, answered, *restated)
+    return replace(memory, reading=Reading(Position.of(winks, squops), tuple(doubts.values())), ruled=ruled)
 
 
 def is_same_position(one: Position, other: Position) -> bool:
-    return not _differing(one, other) and _pairs(one) == _pairs(other)
+    return not _differing(one, other) and pairs(one) == pairs(other)
 
 
-def _pairs(position: Position) -> set[tuple[str, str]]:
+def pairs(position: Position) -> set[tuple[str, str]]:
     return {(squop.over, squop.under) for squop in position.squops}
 
 

@@ -9,6 +9,8 @@ from winkeye.rules.squidge_off import squidge_off_leaders
 
 # Players who can't tell by eye or with a ruler play again.
 TIE_MM = 3.0
+# One wink that goes back to its corner is a practice shot.
+_ENOUGH_ENTRIES = 2
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,13 @@ class Opening:
     @property
     def winner(self) -> Colour | None:
         if {wink.colour for wink in self.entries} != self.contenders:
+            return None
+        return squidge_off_leaders(Position(self.entries), sorted(self.contenders))[0]
+
+    @property
+    def leader(self) -> Colour | None:
+        """The winner as far as can be told, where a shot was missed."""
+        if len(self.entries) < min(len(self.contenders), _ENOUGH_ENTRIES):
             return None
         return squidge_off_leaders(Position(self.entries), sorted(self.contenders))[0]
 

@@ -3,9 +3,7 @@
 import math
 from collections.abc import Iterator
 
-import numpy as np
-
-from winkeye.rules.equipment import Colour, Point
+from winkeye.rules.equipment import Colour
 from winkeye.rules.movement import LEAST_MOVE_MM
 from winkeye.rules.play.state import GameState, Phase
 from winkeye.rules.play.turns import out_of_turn
@@ -13,7 +11,7 @@ from winkeye.rules.position import Position, State, Wink
 from winkeye.rules.sides import next_colour
 from winkeye.vision.tracking.change import Change
 
-# A wink that another strikes lay within about two large winks' widths of its line, or of where it came to rest.
+# A wink that another strikes lay within about two large winks' widths of where it started, or of where it came to rest.
 STRIKING_DISTANCE_MM = 60.0
 # Clear of a large pile, which is as far as desquopping takes a wink.
 LONGEST_DESQUOP_MM = 70.0
@@ -47,15 +45,15 @@ def is_one_shot(change: Change, was_watched: bool = True) -> bool:
     movers = [wink_id for wink_id in change.moved if change.distance_mm(wink_id) >= LEAST_MOVE_MM]
     if sum(change.before.wink(wink_id).state is State.UNPLAYED for wink_id in movers) > 1:
         return False
-    for first in movers:
-        struck = [first]
-        for striker in struck:
-            struck += [
-                other for other in movers if other not in struck and _could_strike(striker, other, change, was_watched)
-            ]
-        if len(struck) == len(movers):
-            return True
-    return not movers
+    return not movers or any(set_moving_by(first, change, was_watched) >= set(movers) for first in movers)
+
+
+def set_moving_by(first: str, change: Change, was_watched: bool = True) -> set[str]:
+    """The wink, and all of those that moved which it could have struck, or had struck by another."""
+    struck = [first]
+    for striker in struck:
+        struck += [other for other in change.moved - set(struck) if _could_strike(striker, other, change, was_watched)]
+    return set(struck)
 
 
 def is_desquopping(change: Change, state: GameState) -> bool:
@@ -81,8 +79,8 @@ def is_putting_back(change: Change, state: GameState) -> bool:
     shot = state.last_shot
     if shot is None:
         return False
-    played = {wink.id for wink in shot.after.winks if not _is_near(wink, shot.before.wink(wink.id), HAND_ERROR_MM)}
-    is_back = all(_is_near(wink, shot.before.wink(wink.id), HAND_ERROR_MM) for wink in change.position.winks)
+    played = {wink.id for wink in shot.after.winks if not is_near(wink, shot.before.wink(wink.id), HAND_ERROR_MM)}
+    is_back = all(is_near(wink, shot.before.wink(wink.id), HAND_ERROR_MM) for wink in change.position.winks)
     has_gone_far = any(change.distance_mm(wink_id) > 2 * HAND_ERROR_MM for wink_id in played)
     return is_back and has_gone_far and (bool(state.flags) or shot.colour is not state.to_play)
 
@@ -107,13 +105,16 @@ def is_clearing_up(change: Change, state: GameState) -> bool:
     return gathered > 1 or (opened > 1 and (from_piles or not after.squops)) or len(change.moved) > MOST_MOVED_UNSEEN
 
 
-def pots_claimed(change: Change, state: GameState) -> set[str]:
-    """Winks potted by the last shot, if their colour has now taken its extra shot. The players could see in the pot."""
+def borne_out(change: Change, state: GameState) -> set[str]:
+    """Winks that the last shot was thought to pot, or to leave on the mat, now that the right colour has played next.
+
+    The players could see into the pot, and would have put back a wink that went off.
+    """
     last = state.last_shot
-    if last is None or not has_really_moved(change) or colour_played(change, state) is not last.colour:
+    if last is None or not has_really_moved(change) or colour_played(change, state) is not state.to_play:
         return set()
-    now = (wink for wink in change.position.winks_of(last.colour) if wink.state is State.POTTED)
-    return {wink.id for wink in now if last.before.wink(wink.id).state is not last.after.wink(wink.id).state}
+    mine = (wink for wink in last.after.winks_of(last.colour) if wink.state is not State.UNSEEN)
+    return {w.id for w in mine if w.id not in change.moved and not is_near(w, last.before.wink(w.id), LEAST_MOVE_MM)}
 
 
 def is_by_the_edge(change: Change, wink_id: str) -> bool:
@@ -132,15 +133,10 @@ def _could_strike(striker: str, struck: str, change: Change, was_watched: bool) 
     if target.mm is None or target.state is State.UNPLAYED:
         return target.in_play
     if not was_watched:
-        return _is_near(was, target, was.size.radius_mm + target.size.radius_mm) and was.in_play
-    path = [point for point in (was.mm, (0.0, 0.0) if now.state is State.POTTED else now.mm) if point]
-    return not path or _from_line_mm(target.mm, path[0], path[-1]) < STRIKING_DISTANCE_MM
-
-
-def _from_line_mm(point: Point, start: Point, end: Point) -> float:
-    along, offset = np.subtract(end, start), np.subtract(point, start)
-    share = np.clip(offset @ along / (along @ along + 1e-9), 0, 1)
-    return float(np.hypot(*(offset - share * along)))
+        return is_near(was, target, was.size.radius_mm + target.size.radius_mm) and was.in_play
+    # In between, a wink is in the air.
+    ends = [point for point in (was.mm, (0.0, 0.0) if now.state is State.POTTED else now.mm) if point]
+    return not ends or min(math.dist(target.mm, end) for end in ends) < STRIKING_DISTANCE_MM
 
 
 def _from_pot_mm(wink: Wink) -> float:
@@ -149,12 +145,12 @@ def _from_pot_mm(wink: Wink) -> float:
 
 def _is_touching(wink: Wink, position: Position) -> bool:
     return any(
-        other.in_play and other.id != wink.id and _is_near(wink, other, wink.size.radius_mm + other.size.radius_mm + 2)
+        other.in_play and other.id != wink.id and is_near(wink, other, wink.size.radius_mm + other.size.radius_mm + 2)
         for other in position.winks
     )
 
 
-def _is_near(one: Wink, other: Wink, within_mm: float) -> bool:
+def is_near(one: Wink, other: Wink, within_mm: float) -> bool:
     if one.in_play and other.in_play and one.mm and other.mm:
         return math.dist(one.mm, other.mm) < within_mm
     return one.state is other.state

@@ -3,6 +3,7 @@
 import numpy as np
 
 from winkeye.recorder.storage.pictures import CLOSE_UP_MARGIN_MM, Area, Picture
+from winkeye.rules.equipment import POT_HEIGHT_MM
 from winkeye.vision.draw.marked_up import jpeg
 from winkeye.vision.tracking.change import Change
 
@@ -10,13 +11,15 @@ from winkeye.vision.tracking.change import Change
 LONGEST_SIDE_PX = 1000
 
 
-def picture_of(change: Change) -> Picture:
+def picture_of(change: Change) -> Picture | None:
     """Where winks left and arrived, or the whole mat if none did. One that can't be seen brings the pot into it."""
     memory = change.after
-    image, calibration = memory.view.survey.image, memory.view.survey.calibration
+    if (image := change.frame) is None:
+        return None
+    calibration = memory.calibration
     ids = change.moved | change.turned_up or {wink.id for wink in change.position.winks}
     winks = [position.wink(wink_id) for wink_id in ids for position in (change.before, change.position)]
-    pot_px = calibration.to_pixels(memory.pot.rim_mm)[0]
+    pot_px = calibration.to_pixels(memory.origin_mm, POT_HEIGHT_MM)[0]
     pixels = np.array([wink.pixel or pot_px for wink in winks])
     px_per_mm = calibration.px_per_mm()
     margin_px = 1.5 * CLOSE_UP_MARGIN_MM * px_per_mm

@@ -6,6 +6,7 @@ import pytest
 from pydantic import TypeAdapter
 
 from tests.recorder.stand_ins import SQUOP_IN_DOUBT, jpeg_of, position
+from tests.vision.heaps import with_the_rest
 from winkeye.api.routes.score import ReadingJson
 from winkeye.rules.equipment import Mat
 from winkeye.vision.decode import MAX_BYTES
@@ -102,9 +103,9 @@ def test_the_editors_baselines_follow_the_mat_and_a_wink_that_went_off_comes_bac
 
 def test_a_photo_is_read_on_the_size_of_mat_that_is_given(spectator):
     photo = io.BytesIO()
-    PIL.Image.new("RGB", (640, 480), "grey").save(photo, "JPEG")
-    fields = {"corners": "[[100, 100], [500, 100], [500, 340], [100, 340]]", "mat": "50x30cm"}
+    PIL.Image.fromarray(with_the_rest([]).photo()).save(photo, "JPEG")
+    fields = {"corners": "[[0, 0], [1088, 0], [1088, 680], [0, 680]]", "mat": "64x40cm"}
     reading = spectator.post("/api/score?picture=true", files={"photo": photo.getvalue()}, data=fields).json()
-    assert reading["mat"] == {"length_mm": 500, "width_mm": 300}
+    assert reading["mat"] == {"length_mm": 640, "width_mm": 400}
     refusal = spectator.post("/api/score", files={"photo": photo.getvalue()}, data={"mat": "big"})
     assert refusal.json()["error"]["code"] == "bad_mat"

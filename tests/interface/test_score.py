@@ -45,10 +45,11 @@ def test_winks_hidden_in_the_pot_are_deduced_and_asked_about(samples, name):
     assert (reading.certain, reading.doubts[0].kind) == (False, "pot")
 
 
-def test_a_close_up_is_never_certain_and_deduces_nothing(samples):
+def test_a_close_up_is_not_certain_and_asks_about_every_wink_that_it_leaves_out(samples):
     _, (reading,) = score_json(samples / "close-up.jpg")
     assert (reading["certain"], reading["whole_mat"]) == (False, False)
-    assert {wink["state"] for wink in reading["winks"] if not wink["seen"]} == {"unseen"}
+    [asked] = [doubt["winks"] for doubt in reading["doubts"] if doubt["kind"] == "out_of_view"]
+    assert {wink["id"] for wink in reading["winks"] if not wink["seen"]} == set(asked)
 
 
 def test_bad_files_get_their_codes_and_the_rest_are_still_read(photo, tmp_path):

@@ -93,11 +93,13 @@ def test_corners_tapped_in_any_order_give_the_same_counts(page, samples):
     expect(page.locator(".tiddlies")).to_have_text(found)
 
 
-def test_a_close_up_gets_no_score(page, samples):
+def test_a_close_up_has_a_provisional_score_until_one_question_about_the_rest_is_answered(page, samples):
     upload(page, samples / "close-up.jpg")
-    expect(page.locator(".total")).to_contain_text("only part of the mat")
-    expect(page.locator(".score")).to_have_count(0)
-    expect(page.locator(".tally[data-doubt]").first).to_be_visible()
+    expect(page.locator(".total")).to_contain_text("Provisional")
+    question = page.locator(".question", has_text="doesn't show these winks")
+    question.get_by_role("button", name="That’s right").click()
+    expect(question).to_have_count(0)
+    expect(page.locator(".score")).to_have_count(1)
 
 
 def test_a_pot_out_is_scored_from_the_order_of_finishing(server, page):

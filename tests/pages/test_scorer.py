@@ -178,7 +178,8 @@ def test_a_photo_is_filed_as_final_and_is_provisional_until_confirmed(server, vi
     page.get_by_label("Photo", exact=True).set_input_files(samples / "hidden-in-pot.jpg")
     confirm(page, "Read the photo")
     expect(page.locator(".status")).to_have_text("Final, not confirmed")
-    expect(page.locator(".question img").first).to_have_js_property("naturalHeight", 480)
+    picture = page.locator(".question img").first
+    assert picture.evaluate("async (img) => (await img.decode(), Math.max(img.naturalWidth, img.naturalHeight))") == 480
 
     press(page, "Confirm the result")
     expect(page.locator(".status")).to_have_text("Final")

@@ -75,6 +75,6 @@ def test_a_wink_supposed_to_be_under_a_pile_is_freed_by_an_answer_that_puts_it_e
 
 def test_a_wink_that_turns_out_to_have_another_colour_keeps_its_place_in_the_pile():
     pile = position("blue-3 red-1 yellow-1", squops=[Squop("blue-3", "red-1"), Squop("yellow-1", "blue-3")])
-    settled = Reading(pile, (colour_doubt(pile, "blue-3", pile.wink("green-3")),)).settled(0, [1])
+    settled = Reading(pile, (colour_doubt(pile, "blue-3", pile.wink("green-3"), 1.0),)).settled(0, [1])
     assert set(settled.position.squops) == {Squop("green-3", "red-1"), Squop("yellow-1", "green-3")}
     assert not settled.certain

@@ -94,3 +94,15 @@ def test_real_cameras_files_are_read(shared):
     assert all(photo.dtype == np.uint8 and photo.shape[2] == 3 and photo.std() > 1 for photo in photos.values())
     assert photos["iphone8_rotated_p3.heic"].shape == (4032, 3024, 3)
     assert np.abs(photos["exif_orientation_5.jpg"].astype(int) - photos["exif_orientation_6.jpg"]).mean() < 5
+
+
+@pytest.mark.parametrize(("share", "is_whole"), [(1.0, True), (0.5, False)])
+def test_a_trailer_in_place_of_the_end_marker_is_harmless_only_after_the_last_row(share, is_whole):
+    saved = io.BytesIO()
+    PIL.Image.fromarray(np.random.default_rng(1).integers(0, 255, (64, 96, 3), np.uint8)).save(saved, "JPEG")
+    data = saved.getvalue()[: int(share * saved.tell()) - 2] + b"\0\0\xff\x02SEFT" * 40
+    if is_whole:
+        assert (decode_photo(data, "photo") == decode_photo(saved.getvalue(), "photo")).all()
+    else:
+        with pytest.raises(WinkeyeError, match="cut short"):
+            decode_photo(data, "photo")

@@ -55,9 +55,23 @@ def test_photographs_of_counters_and_chips_are_read(shared):
     assert real["phantoms"] <= 2
 
 
+def test_photographs_by_webcam_are_read(shared):
+    real = graded(shared, sorted((shared / "real" / "webcam").glob("*.png")), px_per_mm=2, any_set=True)["real"]
+    assert real["winks_found"] >= 0.95
+    assert real["phantoms"] <= 2
+
+
+def test_photos_in_a_hall_are_read_or_doubted(shared):
+    hall = graded(shared, sorted((shared / "hall").glob("*.jpg")))["hall"]
+    assert hall["sure_wrong"] == 0
+    assert hall["winks_found"] >= 0.97
+    assert hall["squop_f1"] >= 0.82
+    assert hall["in_range"] >= 21
+
+
 def test_pictures_of_other_things_are_refused(shared):
     others = [path for path in (shared / "formats").iterdir() if path.suffix != ".mp4"]
-    for path in (shared / "real" / "no-game.jpg", *others):
+    for path in (shared / "real" / "no-game.jpg", shared / "real" / "no-pot.jpg", *others):
         with pytest.raises(winkeye.WinkeyeError) as refusal:
             winkeye.read_photo(path)
         assert refusal.value.code == "no_mat", path.name

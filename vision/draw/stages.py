@@ -12,7 +12,7 @@ from winkeye.calibration.palette import TO_RGB
 from winkeye.rules.equipment import Colour
 from winkeye.vision.draw.marked_up import CIRCLE, DOUBT, INKS, PAPER, WHITE, in_rows, marked_up, trace, write
 from winkeye.vision.inventory.scene import Scene
-from winkeye.vision.piles.discs import CENTRE, RADIUS
+from winkeye.vision.piles.discs import CENTRE, NO_WINK, RADIUS
 from winkeye.vision.piles.painting import Painting
 from winkeye.vision.piles.samples import Samples
 from winkeye.vision.piles.sightings import Pile
@@ -30,13 +30,13 @@ def stages(photo: PhotoReading) -> Iterator[tuple[str, Image]]:
     yield "2-from-above", survey.view
     yield "3-even-light", cast(Image, cv2.divide(survey.view, survey.felt, scale=_FELT_LEVEL))
     found = np.where(survey.things[..., None], survey.view, np.array(PAPER, np.uint8))
-    found[survey.obstructed] = DOUBT
+    found[scene.hidden] = DOUBT
     if scene.pot:
         trace(found, survey.window.to_cells(scene.pot.rim_mm + scene.pot.rim_radius_mm * CIRCLE), WHITE)
     yield "4-things", found
     yield "5-colours", _swatches(scene)
-    if scene.piles:
-        yield "6-piles", in_rows([_fitted(scene, pile) for pile in reversed(scene.piles)], 2)
+    if scene.winks:
+        yield "6-piles", in_rows([_fitted(scene, pile) for pile in reversed(scene.piles) if pile.winks], 2)
     yield "7-reading", marked_up(photo)
 
 
@@ -60,7 +60,7 @@ def _as_colours(shades: Floats) -> Image:
 def _swatches(scene: Scene) -> Image:
     tiles = [np.full((80, 160, 3), _as_colours(shade)) for shade in scene.look.palette.shades]
     for row, tile in enumerate(tiles):
-        write(tile, list(Colour)[row] if row < len(Colour) else "no wink", (10, 46), WHITE)
+        write(tile, list(Colour)[row], (10, 46), WHITE)
     return np.hstack(tiles)
 
 
@@ -68,17 +68,17 @@ def _fitted(scene: Scene, pile: Pile) -> Image:
     """The patch, the discs that explain it, and what they leave unexplained."""
     window = pile.patch.window
     samples = Samples.of(pile.patch, scene.look, thinned=False)
-    misfit = samples.as_picture(Painting(pile.discs, samples).residuals, window.shape)
+    residuals = samples.as_picture(Painting(pile.discs, samples).residuals, window.shape)
     zoom = _TILE_PX / max(window.shape)
     seen, left_over = (
         cast(
             Image, cv2.warpAffine(_as_colours(shades), np.eye(2, 3) * zoom, (_TILE_PX, _TILE_PX), flags=cv2.INTER_CUBIC)
         )
-        for shades in (pile.patch.shades, 2 * misfit + np.array([0.6, 0, 0], np.float32))
+        for shades in (pile.patch.shades, 2 * residuals + np.array([0.6, 0, 0], np.float32))
     )
     outlined = seen.copy()
     inks = (INKS[wink.colour] for wink in pile.winks)
-    for values, is_wink in zip(pile.discs.values, pile.is_wink, strict=True):
+    for values, is_wink in zip(pile.discs.values, pile.discs.rows != NO_WINK, strict=True):
         trace(
             outlined, window.to_cells(values[CENTRE] + values[RADIUS] * CIRCLE) * zoom, next(inks) if is_wink else WHITE
         )

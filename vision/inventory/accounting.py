@@ -6,25 +6,25 @@ from dataclasses import replace
 import numpy as np
 
 from winkeye.readings.reading import Reading
-from winkeye.rules.doubts import CONTACT_KINDS, Doubt
+from winkeye.rules.doubts import CONTACT_KINDS, Doubt, DoubtKind
 from winkeye.rules.equipment import Colour, Size
 from winkeye.rules.position import FULL_SET, Position, Squop, State, Wink
 from winkeye.vision.inventory.deducing import place_missing, seen_in_pot
-from winkeye.vision.inventory.questions import baseline_doubt, colour_doubt, contact_doubt, extra_doubt
+from winkeye.vision.inventory.questions import SURE, baseline_doubt, colour_doubt, contact_doubt, extra_doubt
 from winkeye.vision.inventory.scene import Scene
 from winkeye.vision.piles.sightings import Sighting
 
-# Under this margin, in squared spreads, a disc may have the next nearest colour.
-_SURE_COLOUR = 8.0
+# With no edges to go by, a wink this far from the pot may be in a corner, and one this much further probably is.
+_FAR_OUT_MM, _FAR_OUT_ERROR_MM = 915.0, 130.0
 
 
 def account_for(scene: Scene, any_set: bool = False) -> Reading:
-    mat = scene.survey.calibration.mat
-    sightings = [wink for pile in scene.piles for wink in pile.winks]
-    winks, extras = _identify(scene, sightings, any_set)
+    calibration = scene.survey.calibration
+    winks, extras = _identify(scene, scene.winks, any_set)
     squops, doubts = _squops(scene, winks)
-    for sighting, wink in winks.items() if mat else ():
-        doubts += filter(None, [baseline_doubt(wink, _behind_baseline_mm(scene, sighting))])
+    error_mm = calibration.corner_error_mm if calibration.mat else _FAR_OUT_ERROR_MM
+    for sighting, wink in winks.items():
+        doubts += filter(None, [baseline_doubt(wink, _behind_baseline_mm(scene, sighting), error_mm)])
     if any_set:
         return _reading(Position.of(winks.values(), squops), doubts, whole_mat=False)
 
@@ -36,17 +36,15 @@ def account_for(scene: Scene, any_set: bool = False) -> Reading:
     everyone |= {wink.id: wink for wink in winks.values()}
     everyone |= {wink.id: wink for wink in seen_in_pot(scene, [w for w in everyone.values() if not w.seen])}
     position = Position.of(everyone.values(), squops)
-    if not mat:
-        return _reading(position, doubts, whole_mat=False)
-
     for sighting, wink in winks.items():
         rivals = [
             w for w in everyone.values() if not w.seen and (w.colour, w.size) == (sighting.next_colour, wink.size)
         ]
-        if rivals and sighting.colour_margin < _SURE_COLOUR:
-            doubts.append(colour_doubt(position, wink.id, rivals[0]))
+        if rivals and sighting.colour_margin < SURE:
+            doubts.append(colour_doubt(position, wink.id, rivals[0], sighting.colour_margin))
     position, about_missing = place_missing(scene, position, winks)
-    return _reading(position, doubts + about_missing, whole_mat=True)
+    is_whole = bool(calibration.mat) or all(doubt.kind != DoubtKind.OUT_OF_VIEW for doubt in about_missing)
+    return _reading(position, doubts + about_missing, is_whole)
 
 
 def _reading(position: Position, doubts: list[Doubt], whole_mat: bool) -> Reading:
@@ -57,17 +55,18 @@ def _reading(position: Position, doubts: list[Doubt], whole_mat: bool) -> Readin
 
 
 def _behind_baseline_mm(scene: Scene, sighting: Sighting) -> float:
-    mat = scene.survey.calibration.mat
-    return mat.behind_baseline_mm((sighting.mm[0], sighting.mm[1])) if mat else -math.inf
+    if mat := scene.survey.calibration.mat:
+        return mat.behind_baseline_mm((sighting.mm[0], sighting.mm[1]))
+    return math.hypot(*scene.from_pot(sighting.mm)) - _FAR_OUT_MM if scene.pot else -math.inf
 
 
 def _identify(scene: Scene, sightings: list[Sighting], any_set: bool) -> tuple[dict[Sighting, Wink], list[Sighting]]:
-    """Ids go out from the pot. Where a set has no room for a disc, the one least like its colour is left out."""
+    """Ids go out from the pot. Where a set has no room for a disc, the least likely is left out."""
     winks, extras = {}, []
     for colour in Colour:
         spare = max(Size.SMALL.numbers)
         for size in Size:
-            alike = sorted((s for s in sightings if (s.colour, s.size) == (colour, size)), key=lambda s: s.strangeness)
+            alike = sorted((s for s in sightings if (s.colour, s.size) == (colour, size)), key=lambda s: -s.margin)
             if not any_set:
                 alike, left_out = alike[: len(size.numbers)], alike[len(size.numbers) :]
                 extras += left_out
@@ -87,8 +86,8 @@ def _squops(scene: Scene, winks: dict[Sighting, Wink]) -> tuple[list[Squop], lis
     for contact in (contact for pile in scene.piles for contact in pile.contacts):
         over, under = winks.get(contact.over), winks.get(contact.under)
         if over and under and over.in_play and under.in_play:
-            if contact.overlap_mm > 0:
-                squops.append(Squop(over.id, under.id, contact.overlap_mm))
+            if contact.touches:
+                squops.append(Squop(over.id, under.id, max(contact.overlap_mm, 0.0)))
             if doubt := contact_doubt(contact, over, under):
                 doubts.append(doubt)
     return squops, doubts

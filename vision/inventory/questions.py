@@ -1,21 +1,17 @@
 """The doubts about winks that were seen, in words that a player can act on."""
 
-import math
 from dataclasses import replace
 
-from winkeye.rules.doubts import Answer, Choice, Doubt, DoubtKind
+from scipy.special import expit
+
+from winkeye.rules.doubts import NONE_OF_THESE, Answer, Choice, Doubt, DoubtKind
 from winkeye.rules.position import Position, Squop, State, Wink
 from winkeye.vision.piles.sightings import Contact, Sighting
 
-# An overlap within this many errors of nothing is a close call.
-CLOSE_CALL_ERRORS = 2.0
-# Under this margin, the other wink might be the one on top.
-SURE_ORDER = 40.0
-# In plain view, less will do where two colours meet, and more is needed where there is only a faint rim.
-SURE_ORDER_BY_COLOUR = 27.0
-SURE_ORDER_BY_RIM = 60.0
+# Beyond these log odds, nothing is asked.
+SURE = 4.5
 # Corners are where the lens and the mat's cut edges are least well known.
-BASELINE_ERROR_MM = 2.5
+_BASELINE_ERROR_MM = 2.5
 
 
 def named(wink: Wink | Sighting) -> str:
@@ -24,13 +20,11 @@ def named(wink: Wink | Sighting) -> str:
 
 def contact_doubt(contact: Contact, over: Wink, under: Wink) -> Doubt | None:
     overlap_mm, error_mm = contact.overlap_mm, contact.error_mm
-    close = abs(overlap_mm) < CLOSE_CALL_ERRORS * error_mm
-    in_plain_view = SURE_ORDER_BY_RIM if over.colour is under.colour else SURE_ORDER_BY_COLOUR
-    unordered = contact.order_margin < (in_plain_view if contact.exposed else SURE_ORDER)
-    if not close and not (overlap_mm > 0 and unordered):
+    close, unordered = abs(contact.touch_margin) < SURE, contact.order_margin < SURE
+    if not close and not (contact.touches and unordered):
         return None
-    touching = 0.5 + 0.5 * math.erf(overlap_mm / error_mm / math.sqrt(2))
-    as_seen = 1 / (1 + math.exp(-min(max(contact.order_margin, 0) / 15, 20)))
+    touching = float(expit(contact.touch_margin))
+    as_seen = float(expit(max(contact.order_margin, 0))) if unordered else 1.0
     upper, lower = _told_apart(over, under)
     measured = max(overlap_mm, 0.0)
     answers = [
@@ -45,10 +39,14 @@ def contact_doubt(contact: Contact, over: Wink, under: Wink) -> Doubt | None:
         answers.append(Answer(f"{lower} is on top".capitalize(), squops=other_way, likelihood=touching * (1 - as_seen)))
     if not close:
         return Doubt(
-            DoubtKind.ORDER, (over.id, under.id), f"Which is on top, {upper} or {lower}?", (Choice(tuple(answers)),)
+            DoubtKind.ORDER,
+            (over.id, under.id),
+            f"Which is on top, {upper} or {lower}?",
+            (Choice((*answers, NONE_OF_THESE)),),
         )
     apart = Answer("They are apart", apart=((over.id, under.id),), likelihood=1 - touching)
-    answers.insert(len(answers) if overlap_mm > 0 else 0, apart)
+    answers.insert(len(answers) if contact.touches else 0, apart)
+    answers += [] if unordered else [NONE_OF_THESE]
     question = f"Do {upper} and {lower} overlap?" if unordered else f"Is {upper} on {lower}?"
     measure = "They overlap by" if overlap_mm > 0 else "The gap is"
     message = f"{question} {measure} {abs(overlap_mm):.1f} ± {error_mm:.1f} mm."
@@ -65,14 +63,14 @@ def _told_apart(one: Wink, other: Wink) -> tuple[str, str]:
     return f"the {first} {one.colour} in the photo", f"the {second} {other.colour} in the photo"
 
 
-def baseline_doubt(wink: Wink, behind_mm: float) -> Doubt | None:
-    if abs(behind_mm) > BASELINE_ERROR_MM:
+def baseline_doubt(wink: Wink, behind_mm: float, error_mm: float) -> Doubt | None:
+    if abs(behind_mm) > max(error_mm, _BASELINE_ERROR_MM):
         return None
     answers = (
         Answer("Not played yet", (replace(wink, state=State.UNPLAYED),)),
         Answer("In play", (replace(wink, state=State.FREE),)),
     )
-    message = f"Has {named(wink)} been played? It lies on the baseline."
+    message = f"Has {named(wink)} been played? It lies by a baseline."
     return Doubt(DoubtKind.BASELINE, (wink.id,), message, (Choice(answers[:: 1 if behind_mm > 0 else -1]),))
 
 
@@ -85,7 +83,7 @@ def extra_doubt(extra: Sighting, kept: list[Wink]) -> Doubt:
     return Doubt(DoubtKind.EXTRA_DISC, tuple(wink.id for wink in kept), message)
 
 
-def colour_doubt(position: Position, wink_id: str, missing: Wink) -> Doubt:
+def colour_doubt(position: Position, wink_id: str, missing: Wink, margin: float) -> Doubt:
     """If it has the other colour, it changes places with a wink of that colour that wasn't found."""
     wink = position.wink(wink_id)
     swapped = (
@@ -95,8 +93,9 @@ def colour_doubt(position: Position, wink_id: str, missing: Wink) -> Doubt:
     squops = [replace(squop, over=missing.id) for squop in position.squops if squop.over == wink_id]
     squops += [replace(squop, under=missing.id) for squop in position.squops if squop.under == wink_id]
     answers = (
-        Answer(wink.colour.capitalize(), (wink,), likelihood=0.7),
-        Answer(missing.colour.capitalize(), swapped, tuple(squops), likelihood=0.3),
+        Answer(wink.colour.capitalize(), (wink,), likelihood=float(expit(max(margin, 0)))),
+        Answer(missing.colour.capitalize(), swapped, tuple(squops), likelihood=float(expit(-max(margin, 0)))),
+        NONE_OF_THESE,
     )
     message = f"Is this {wink.size} wink {wink.colour} or {missing.colour}?"
     return Doubt(DoubtKind.COLOUR, (wink_id, missing.id), message, (Choice(answers),))

@@ -1,14 +1,14 @@
 """A guess at a pile: some discs, and which lies over which."""
 
 from dataclasses import dataclass, replace
-from enum import IntEnum
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
 from winkeye.calibration.light import Floats, Mask
-from winkeye.rules.equipment import SQUIDGER_MIN_MM, Size
+from winkeye.rules.equipment import Colour
+from winkeye.vision.mat.inspection import Detection
 
 Indices = NDArray[np.intp]
 
@@ -27,22 +27,8 @@ TILT = slice(15, 17)  # rise per mm of x and y
 COLUMNS = 17
 
 
-class DiscKind(IntEnum):
-    SMALL = 0
-    LARGE = 1
-    SQUIDGER = 2
-
-    @property
-    def size(self) -> Size:
-        return Size.SMALL if self is DiscKind.SMALL else Size.LARGE
-
-    @property
-    def radius_mm(self) -> float:
-        """For a squidger, the least."""
-        return SQUIDGER_MIN_MM / 2 if self is DiscKind.SQUIDGER else self.size.radius_mm
-
-
-WINK_RADII_MM = (Size.SMALL.radius_mm, Size.LARGE.radius_mm)
+# The row of a disc that is no wink, after those of the palette.
+NO_WINK = len(Colour)
 
 _OUTLINE_POINTS = 32
 # Points round a circle, then spread evenly over it like the seeds of a sunflower.
@@ -54,20 +40,34 @@ _UNIT_DISC = np.concatenate(
 ).astype(np.complex64)
 
 
+def row_of(colour: Colour | None) -> int:
+    return NO_WINK if colour is None else list(Colour).index(colour)
+
+
 @dataclass(frozen=True, eq=False)
 class Discs:
     values: Floats
     """Shape (N, COLUMNS)."""
-    kinds: Indices
+    detections: tuple[Detection, ...]
+    """What the finder made of each, which fixes its colour and size."""
     above: Mask
     """`above[i, j]` where disc i would cover disc j. It is kept for each pair, since piles can form cycles."""
 
     @classmethod
     def none(cls) -> "Discs":
-        return cls(np.zeros((0, COLUMNS), np.float32), np.zeros(0, np.intp), np.zeros((0, 0), bool))
+        return cls(np.zeros((0, COLUMNS), np.float32), (), np.zeros((0, 0), bool))
 
     def __len__(self) -> int:
-        return len(self.kinds)
+        return len(self.detections)
+
+    @cached_property
+    def rows(self) -> Indices:
+        """Each disc's row of the palette."""
+        return np.array([row_of(disc.colour) for disc in self.detections], np.intp)
+
+    @cached_property
+    def squops(self) -> Mask:
+        return np.asarray(self.above & (self.overlaps_mm > 0))
 
     @cached_property
     def overlaps_mm(self) -> Floats:
@@ -98,23 +98,24 @@ class Discs:
         return np.asarray((apart - self.values[:, None, RADIUS] - values[:, RADIUS] < gap_mm).any(axis=1))
 
     def only(self, chosen: Indices | Mask) -> "Discs":
-        return Discs(self.values[chosen], self.kinds[chosen], self.above[chosen][:, chosen])
+        detections = tuple(self.detections[index] for index in np.arange(len(self))[chosen].tolist())
+        return Discs(self.values[chosen], detections, self.above[chosen][:, chosen])
 
     def without(self, index: int) -> "Discs":
         return self.only(np.arange(len(self)) != index)
 
-    def adding(self, values: Floats, kind: int, over: Mask | bool) -> "Discs":
+    def adding(self, values: Floats, detection: Detection, over: Mask | bool) -> "Discs":
         """One more disc, last in the list, over some of the others and under the rest."""
         above = np.zeros((len(self) + 1,) * 2, bool)
         above[:-1, :-1] = self.above
         above[-1, :-1] = over
         above[:-1, -1] = ~above[-1, :-1]
-        return Discs(np.vstack([self.values, values]).astype(np.float32), np.append(self.kinds, kind), above)
+        return Discs(np.vstack([self.values, values]).astype(np.float32), (*self.detections, detection), above)
 
-    def changing(self, index: int, values: Floats, kind: int) -> "Discs":
-        changed = replace(self, values=self.values.copy(), kinds=self.kinds.copy())
-        changed.values[index], changed.kinds[index] = values, kind
-        return changed
+    def changing(self, index: int, values: Floats, detection: Detection) -> "Discs":
+        changed = self.values.copy()
+        changed[index] = values
+        return Discs(changed, (*self.detections[:index], detection, *self.detections[index + 1 :]), self.above)
 
     def putting(self, uppers: Indices | list[int], lowers: Indices | list[int]) -> "Discs":
         above = self.above.copy()

@@ -4,11 +4,10 @@ from dataclasses import dataclass, replace
 from typing import cast
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from winkeye.calibration.light import Floats
-from winkeye.rules.equipment import SQUIDGER_MAX_MM, SQUIDGER_MIN_MM
-from winkeye.vision.piles.discs import CENTRE, COLUMNS, OUTLINE, RADIUS, SHADE, DiscKind, Discs, Indices
+from winkeye.vision.mat.inspection import Detection
+from winkeye.vision.piles.discs import CENTRE, COLUMNS, OUTLINE, RADIUS, SHADE, Discs, Indices
 from winkeye.vision.piles.look import Look
 from winkeye.vision.piles.painting import Painting
 from winkeye.vision.piles.priors import prior_terms
@@ -24,18 +23,18 @@ class Fitter:
     samples: Samples
     look: Look
 
-    def usual_values(self, centre_mm: ArrayLike, radius_mm: float, shade: Floats) -> Floats:
+    def usual_values(self, disc: Detection, shade: Floats) -> Floats:
         values = self.look.usual.copy()
-        values[CENTRE], values[RADIUS], values[SHADE] = centre_mm, radius_mm, shade
+        values[CENTRE], values[SHADE] = disc.apparent_mm, shade
+        values[RADIUS] += disc.radius_mm
         return values
 
     def relaxed(self, discs: Discs, indices: Indices) -> Discs:
         """Undo the stretching and shading by which some discs have made up for a wrong guess."""
         values = discs.values.copy()
         for index in indices:
-            kind = DiscKind(discs.kinds[index])
-            radius_mm = values[index, RADIUS] if kind is DiscKind.SQUIDGER else kind.radius_mm
-            values[index] = self.usual_values(values[index, CENTRE], radius_mm, values[index, SHADE])
+            values[index] = self.usual_values(discs.detections[index], values[index, SHADE])
+            values[index, CENTRE] = discs.values[index, CENTRE]
         return replace(discs, values=values)
 
     def fit(self, discs: Discs, free: Indices | None = None, steps: int = 4) -> Discs:
@@ -49,13 +48,9 @@ class Fitter:
         local, samples = discs.only(chosen), self.samples
         if len(free) < len(discs):
             samples = samples.only(samples.around(discs.values[free]))
-        squidgers = local.kinds == DiscKind.SQUIDGER
-        limits_mm = SQUIDGER_MIN_MM / 2 + self.look.swell_mm, SQUIDGER_MAX_MM / 2 + 1
         for _ in range(steps):
             step = self._step(Painting(local, samples), len(free))
-            values = local.values + step
-            values[squidgers, RADIUS] = values[squidgers, RADIUS].clip(*limits_mm)
-            local = replace(local, values=values)
+            local = replace(local, values=local.values + step)
             if np.abs(step[:, OUTLINE]).max() < _SETTLED_MM:
                 break
         values = discs.values.copy()

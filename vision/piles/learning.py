@@ -4,31 +4,30 @@ from dataclasses import replace
 
 import numpy as np
 
-from winkeye.calibration.light import felt_tint
 from winkeye.calibration.palette import learn_palette
-from winkeye.vision.mat.patches import Patch, faces
+from winkeye.vision.mat.patches import Patch
 from winkeye.vision.mat.survey import Survey
-from winkeye.vision.piles.discs import COLUMNS, DARKNESS, HALO, RADIUS, WINK_RADII_MM, DiscKind
+from winkeye.vision.piles.discs import COLUMNS, DARKNESS, HALO, RADIUS, row_of
+from winkeye.vision.piles.first_guess import face_of, first_guess, likely_discs
 from winkeye.vision.piles.fitting import Fitter
 from winkeye.vision.piles.look import Look
 from winkeye.vision.piles.painting import Painting
-from winkeye.vision.piles.proposals import peeled
 from winkeye.vision.piles.samples import Samples
 
 # Even in a perfect picture, a painting of flat discs is only this close, in luma and in chroma.
 _LEAST_NOISE = np.array([0.02, 0.016])
 _EXAMPLES = 5
 _ROUNDS = 3
-# Three quarters of a small wink.
-_LEAST_EXAMPLE_MM2 = 150.0
+_SURE = 0.7
 _MOST_SWELL_MM = 0.6
 
 
 def learn_look(survey: Survey, patches: list[Patch]) -> Look:
     """The smallest patches are mostly lone winks, so they are the examples."""
     look = _first_guess(survey, patches)
-    plainest = [patch for patch in patches if patch.area_mm2 > _LEAST_EXAMPLE_MM2][:_EXAMPLES]
-    examples = {patch: discs for patch in plainest if len(discs := peeled(patch, _fitter(patch, look)))}
+    plain = (patch for patch in patches if patch.detections[0].chance > _SURE)
+    plainest = sorted(plain, key=lambda patch: int(patch.coloured.sum()))[:_EXAMPLES]
+    examples = {patch: first_guess(patch, _fitter(patch, look)) for patch in plainest}
     for _ in range(_ROUNDS if examples else 0):
         paintings = []
         for patch, discs in examples.items():
@@ -44,14 +43,18 @@ def _fitter(patch: Patch, look: Look) -> Fitter:
 
 
 def _first_guess(survey: Survey, patches: list[Patch]) -> Look:
-    found = [face for patch in patches for face in faces(patch)]
-    shades, weights = (np.array([face[part] for face in found], np.float32) for part in (0, 1))
-    tint = felt_tint(np.median(survey.felt[::16, ::16].reshape(-1, 3), axis=0))
+    winks = [(patch, disc) for patch in patches for disc in likely_discs(patch.detections) if disc.colour]
+    faces = [face_of(patch, disc) for patch, disc in winks]
+    shades = np.array([shade for shade, _ in faces], np.float32).reshape(-1, 3)
+    weights = np.array(
+        [min(area_mm2, 100) * disc.chance for (_, area_mm2), (_, disc) in zip(faces, winks, strict=True)], np.float32
+    )
+    palette = learn_palette(shades, np.array([row_of(disc.colour) for _, disc in winks], np.intp), weights)
     px_per_mm = survey.calibration.px_per_mm()
     blur_mm = 0.2 + 0.3 / px_per_mm
     usual = np.zeros(COLUMNS, np.float32)
     usual[DARKNESS] = 0.3
-    return Look(learn_palette(shades, weights, tint), px_per_mm, (0.04, 0.02), (blur_mm, 1.5 * blur_mm), usual)
+    return Look(palette, px_per_mm, (0.04, 0.02), (blur_mm, 1.5 * blur_mm), usual)
 
 
 def _matched(look: Look, paintings: list[Painting]) -> Look:
@@ -61,11 +64,10 @@ def _matched(look: Look, paintings: list[Painting]) -> Look:
     luma_noise, chroma_noise = np.hypot(noise, _LEAST_NOISE).tolist()
 
     values = np.vstack([painting.discs.values for painting in paintings])
-    kinds = np.concatenate([painting.discs.kinds for painting in paintings])
-    winks = kinds != DiscKind.SQUIDGER
+    radii_mm = [disc.radius_mm for painting in paintings for disc in painting.discs.detections]
     usual = np.zeros(COLUMNS, np.float32)
     usual[DARKNESS : HALO + 1] = np.median(values[:, DARKNESS : HALO + 1], axis=0)
-    swell_mm = np.median([0, *values[winks, RADIUS] - np.take(WINK_RADII_MM, kinds[winks])])
+    swell_mm = np.median([0, *values[:, RADIUS] - radii_mm])
     usual[RADIUS] = np.clip(swell_mm, -_MOST_SWELL_MM, _MOST_SWELL_MM)
     return replace(look, noise=(luma_noise, chroma_noise), blur_mm=(luma_blur, chroma_blur), usual=usual)
 

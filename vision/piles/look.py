@@ -6,9 +6,6 @@ from winkeye.calibration.light import Floats
 from winkeye.calibration.palette import Palette
 from winkeye.vision.piles.discs import RADIUS
 
-# A disc found with this much caution needs no support from the make-up of the set.
-FULL_CAUTION = 5.0
-
 
 @dataclass(frozen=True, eq=False)
 class Look:
@@ -21,8 +18,6 @@ class Look:
     """The softness of edges in luma and in chroma, as the scale of a logistic curve."""
     usual: Floats
     """The values that this picture's winks share: their shadow, rim and halo, and what blur adds to their radius."""
-    caution: float = 1.0
-    """Multiplies the evidence that a disc needs."""
 
     @property
     def swell_mm(self) -> float:

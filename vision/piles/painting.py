@@ -1,4 +1,4 @@
-"""Paint a guess at a pile, and compare it with the picture. Misfits add up like a chi-squared."""
+"""Paint a guess at a pile, and compare it with the picture. Costs add up like a chi-squared."""
 
 from functools import cached_property
 from typing import cast
@@ -24,7 +24,7 @@ from winkeye.vision.piles.discs import (
 )
 from winkeye.vision.piles.samples import CHANNELS, IS_LUMA, SHARPNESS, TRUST, VALUE, WEIGHT, Samples, X, Y
 
-# Misfits beyond this many squared deviations grow only slowly, so that a glint or a printed mark can't steer a fit.
+# Residuals beyond this many squared deviations grow only slowly, so that a glint or a printed mark can't steer a fit.
 _OUTLIER = 6.0
 # Below this lean, a wink's edge doesn't show, and nor does a slight tilt.
 _OBLIQUE = 0.2
@@ -97,12 +97,12 @@ class Painting:
         self._shadows = self._shadowed * columns[DARKNESS]
 
     @cached_property
-    def misfits(self) -> Floats:
+    def costs(self) -> Floats:
         return cast(Floats, np.log1p(self._outlying) * self.samples.table[WEIGHT] * _OUTLIER)
 
     @property
     def weights(self) -> Floats:
-        """For least squares, such that a step lessens the misfits."""
+        """For least squares, such that a step lessens the costs."""
         return cast(Floats, np.square(self.samples.table[TRUST]) * self.samples.table[WEIGHT] / (1 + self._outlying))
 
     def edge_derivatives(self, count: int) -> Floats:

@@ -11,19 +11,18 @@ from winkeye.calibration.geometry import Calibration, Points
 from winkeye.calibration.light import Floats, Mask
 from winkeye.rules.equipment import WINK_THICKNESS_MM, Colour, Size
 from winkeye.vision.mat.patches import Patch
-from winkeye.vision.piles.discs import CENTRE, SHADE, DiscKind, Discs
-from winkeye.vision.piles.look import FULL_CAUTION
-from winkeye.vision.piles.priors import slightness
+from winkeye.vision.piles.discs import CENTRE, NO_WINK, Discs
 from winkeye.vision.piles.search import Search
 from winkeye.vision.piles.stacking import heights_mm, stacking_order
-from winkeye.vision.piles.strangers import plain_winks
 
-# The set gave this wink a size that the picture is much against, so little else about it is known either.
-_FORCED = -80.0
 # Pairs with a wider gap are plainly apart.
 _CLEAR_GAP_MM = 4.0
 # Errors of painting are alike from sample to sample, so centres are less sure than least squares says.
 _UNDERSTATED = 4.0
+_OVERLAP_WEIGHT = 2.0
+_TOUCH_WEIGHT = 0.45
+_ORDER_WEIGHT = 0.3
+_CAUTION, _OBLIQUE_CAUTION = 0.82, 0.85
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,17 +33,22 @@ class Sighting:
     size: Size
     mm: Points
     """From the middle of the mat, not from the pot."""
+    apparent_mm: Points
     pixel: Points
     error_mm: float
     margin: float
-    """How much worse the picture is explained without it."""
-    wary_margin: float
-    """The same, with full caution."""
-    size_margin: float
-    next_colour: Colour
-    colour_margin: float
-    strangeness: float
-    """Of its shade, in squared spreads."""
+    """The log odds that it is there."""
+    size_margin: float = 0.0
+    next_colour: Colour | None = None
+    colour_margin: float = math.inf
+
+
+@dataclass(frozen=True, eq=False)
+class Hint:
+    """A wink that may be there, but was judged not to be. Its margin is negative."""
+
+    wink: Sighting
+    under: Sighting | None
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,9 +59,14 @@ class Contact:
     under: Sighting
     overlap_mm: float
     error_mm: float
+    touch_margin: float
+    """The log odds that they overlap."""
     order_margin: float
-    exposed: bool
-    """No third disc covers the place where they meet."""
+    """If they do, the log odds that it is this way up."""
+
+    @property
+    def touches(self) -> bool:
+        return self.touch_margin > 0
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,8 +77,7 @@ class Pile:
     discs: Discs
     winks: tuple[Sighting, ...]
     contacts: tuple[Contact, ...]
-    is_wink: Mask
-    """For each disc. The rest are squidgers and other things."""
+    hints: tuple[Hint, ...]
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,35 +89,47 @@ class _Stack:
 
 def pile_of(search: Search, calibration: Calibration) -> Pile:
     discs = search.discs
-    is_wink = plain_winks(search) | np.isin(np.arange(len(discs)), search.pardoned)
-    if not is_wink.any():
-        return Pile(search.patch, discs, (), (), is_wink)
+    if not len(discs):
+        return Pile(search.patch, discs, (), (), tuple(_hints(search, {}, calibration)))
     above = stacking_order(search)
     stack = _Stack(above, heights_mm(discs, above), search.fitter.centre_covariance(search.guess.painting))
-    sightings = {index: _sighting(search, index, stack, calibration) for index in np.flatnonzero(is_wink).tolist()}
-    return Pile(search.patch, discs, tuple(sightings.values()), tuple(_contacts(search, sightings, stack)), is_wink)
+    winks = {
+        index: _sighting(search, index, stack, calibration) for index in np.flatnonzero(discs.rows != NO_WINK).tolist()
+    }
+    contacts = tuple(_contacts(search, winks, stack))
+    return Pile(search.patch, discs, tuple(winks.values()), contacts, tuple(_hints(search, winks, calibration)))
 
 
 def _sighting(search: Search, index: int, stack: _Stack, calibration: Calibration) -> Sighting:
-    discs, look = search.discs, search.fitter.look
-    apparent_mm = discs.values[index, CENTRE].astype(np.float64)
+    disc, apparent_mm = search.discs.detections[index], search.discs.values[index, CENTRE].astype(np.float64)
+    assert disc.colour
     mm = apparent_mm - calibration.lean(apparent_mm) * stack.heights_mm[index]
-    distances = look.palette.distances(discs.values[[index], SHADE])[: len(Colour), 0].tolist()
-    (nearest, colour), (next_nearest, next_colour) = sorted(zip(distances, Colour, strict=True))[:2]
-    margin = 0.0 if index in search.pardoned else search.removals[index].margin
+    rivals = [(trial.margin, trial.adds) for trial in search.trials if trial.removes is disc]
+    recolourings = [(margin, new.colour) for margin, new in rivals if new and new.colour not in (None, disc.colour)]
+    colour_margin, next_colour = min(recolourings, key=lambda one: one[0], default=(math.inf, None))
     return Sighting(
-        colour,
-        DiscKind(discs.kinds[index]).size,
+        disc.colour,
+        disc.size,
         mm,
+        apparent_mm,
         pixel=calibration.to_pixels(mm, stack.heights_mm[index] + WINK_THICKNESS_MM / 2)[0],
         error_mm=math.sqrt(max(np.trace(stack.covariance[index, index]), 0)),
-        margin=margin,
-        wary_margin=margin - (FULL_CAUTION - look.caution) * float(slightness(discs)[index]),
-        size_margin=search.resizings[index].margin,
+        margin=min(margin for margin, new in rivals if new is None or new.colour is None),
+        size_margin=min((margin for margin, new in rivals if new and new.colour is disc.colour), default=math.inf),
         next_colour=next_colour,
-        colour_margin=next_nearest - nearest,
-        strangeness=nearest,
+        colour_margin=colour_margin,
     )
+
+
+def _hints(search: Search, winks: dict[int, Sighting], calibration: Calibration) -> Iterator[Hint]:
+    for trial in search.trials:
+        if (new := trial.adds) and new.colour and not (trial.removes and trial.removes.colour):
+            near = np.flatnonzero(search.discs.near(np.array([(*new.apparent_mm, new.radius_mm)], np.float32), 0.0))
+            over = [winks[index] for index in near.tolist() if index in winks and new.covered > 0]
+            nearest = min(over, key=lambda wink: math.dist(wink.mm, new.apparent_mm), default=None)
+            mm = new.apparent_mm - calibration.lean(new.apparent_mm) * WINK_THICKNESS_MM * (1 + bool(len(near)))
+            pixel = calibration.to_pixels(new.apparent_mm)[0]
+            yield Hint(Sighting(new.colour, new.size, mm, new.apparent_mm, pixel, new.error_mm, -trial.margin), nearest)
 
 
 def _contacts(search: Search, sightings: dict[int, Sighting], stack: _Stack) -> Iterator[Contact]:
@@ -126,9 +146,31 @@ def _contacts(search: Search, sightings: dict[int, Sighting], stack: _Stack) -> 
         parallax_mm = abs(along @ search.patch.lean) * (stack.heights_mm[upper] + stack.heights_mm[lower]) / 4
         edge_mm = 0.1 + 0.2 * search.fitter.look.blur_mm[0]
         error_mm = math.sqrt(_UNDERSTATED * max(variance, 0) + parallax_mm**2 + edge_mm**2)
-        margin = search.flips[pair].margin if pair in search.flips else 0.0
-        if min(over.size_margin, under.size_margin) < _FORCED:
-            margin, error_mm = 0.0, max(error_mm, 1.0)
-        meeting_mm = search.discs.values[lower, CENTRE] + along * (under.size.radius_mm - overlap_mm / 2)
-        covers = search.discs.near(np.append(meeting_mm, 0)[None], 0.0) & stack.above[:, upper]
-        yield Contact(over, under, overlap_mm, error_mm, margin, exposed=not covers.any())
+        # Rivals for a wink's size are at other places, so little is known of where its edge is.
+        error_mm = math.hypot(error_mm, 1.0 * (min(over.size_margin, under.size_margin) < 0))
+        touch, order = _finders_view(search.discs, stack.above, upper, lower)
+        order = search.flips[pair].margin if pair in search.flips else _ORDER_WEIGHT * order
+        touch = touch_margin(overlap_mm, error_mm) + _TOUCH_WEIGHT * touch
+        # On renders, orders that are seen from the side prove wrong more often than the search's margins say.
+        order /= _CAUTION + _OBLIQUE_CAUTION * float(search.patch.lean @ search.patch.lean)
+        if order < 0 and pair not in search.flips:
+            over, under, order = under, over, -order
+        yield Contact(over, under, overlap_mm, error_mm, touch, order)
+
+
+def touch_margin(overlap_mm: float, error_mm: float) -> float:
+    """The log odds that two winks overlap, from a measure of it."""
+    return _OVERLAP_WEIGHT * overlap_mm / error_mm
+
+
+def _finders_view(discs: Discs, above: Mask, upper: int, lower: int) -> tuple[float, float]:
+    """The finder's log odds that two discs overlap, and that it is this way up, where no third disc explains them."""
+    squops = above & (discs.overlaps_mm > 0)
+    squops[upper, lower] = squops[lower, upper] = False
+
+    def support(over: int, under: int) -> float:
+        facts = discs.detections[over].covering, discs.detections[under].covered
+        return float(np.clip(facts, -5, 5) @ [not squops[over].any(), not squops[:, under].any()])
+
+    as_seen, flipped = support(upper, lower), support(lower, upper)
+    return max(as_seen, flipped), as_seen - flipped

@@ -5,11 +5,11 @@ import numpy as np
 from winkeye.calibration.geometry import Points
 from winkeye.calibration.light import Mask
 from winkeye.rules.equipment import WINK_THICKNESS_MM
-from winkeye.vision.piles.discs import CAST, RADIUS, SHADE, SQUASH, Discs
+from winkeye.vision.piles.discs import CAST, NO_WINK, RADIUS, SHADE, SQUASH, Discs
 from winkeye.vision.piles.search import Search
 
-# A margin under this says little about which of two discs is on top.
-_NO_EVIDENCE = 20.0
+# Log odds under this say little about which of two discs is on top.
+_NO_EVIDENCE = 1.5
 
 
 def stacking_order(search: Search) -> Mask:
@@ -20,10 +20,10 @@ def stacking_order(search: Search) -> Mask:
         margins[pair] = max(trial.margin, 0) * (1 if discs.above[pair] else -1)
     plain = margins > _NO_EVIDENCE
     # A wink high in a pile covers others and is covered by few; it is well lit, tilted, and casts a long shadow.
-    lit = values[:, SHADE][:, 0] / search.fitter.look.palette.shades[search.guess.rows, 0]
+    lit = values[:, SHADE][:, 0] / search.fitter.look.palette.shades[discs.rows % NO_WINK, 0]
     tilted, shadow_mm = np.linalg.norm(values[:, SQUASH], axis=1), np.linalg.norm(values[:, CAST], axis=1)
     loftiness = plain.sum(axis=1) - plain.sum(axis=0) + 4 * lit + 2 * tilted + 0.7 * shadow_mm
-    reasons = np.where(plain | plain.T, 100 * margins, margins / _NO_EVIDENCE + loftiness[:, None] - loftiness)
+    reasons = np.where(plain | plain.T, 1000 * margins, margins / _NO_EVIDENCE + loftiness[:, None] - loftiness)
 
     above, implied = discs.above.copy(), np.eye(len(discs), dtype=bool)
     pairs = np.argwhere((reasons > 0) & (discs.overlaps_mm > 0)).tolist()

@@ -1,1 +1,1 @@
-"""Video adds memory to a photo's reading: wait for stillness, reread what changed, and keep the rest."""
+"""Video adds memory to a photo's reading: read each part of the mat when it is clear, and say what has moved."""

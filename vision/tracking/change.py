@@ -1,24 +1,29 @@
-"""What has moved since the mat was last known. Whether that was a shot is not decided here."""
+"""How the mosaic differs from what was believed. Whether that was a shot is not decided here."""
 
 import math
 from dataclasses import dataclass, replace
 
+from winkeye.calibration.geometry import Image
 from winkeye.readings.reading import Reading
 from winkeye.rules.doubts import CONTACT_KINDS, Doubt, DoubtKind
-from winkeye.rules.equipment import POT_BASE_RADIUS_MM
+from winkeye.rules.equipment import Colour
 from winkeye.rules.position import Position, State, Wink
-from winkeye.vision.mat.top_view import grown
+from winkeye.vision.inventory.questions import SURE
 from winkeye.vision.piles.sightings import Sighting
-from winkeye.vision.tracking.findings import Findings, find_changes
 from winkeye.vision.tracking.layering import layered
 from winkeye.vision.tracking.memory import Memory
-from winkeye.vision.tracking.origins import Origin, is_in_corner, is_thin, match_arrivals
+from winkeye.vision.tracking.mosaic import Mosaic
+from winkeye.vision.tracking.origins import Comparison
+from winkeye.vision.tracking.pot_watch import pot_news
 from winkeye.vision.tracking.strays import stray_doubt
-from winkeye.vision.tracking.vanishing import account_for_vanished, pot_news, taken_as_potted
-from winkeye.vision.tracking.view import View
-
-# Less evidence than this, and an unexpected disc is more likely a shadow than a seventh wink.
-_SURE_STRAY = 200.0
+from winkeye.vision.tracking.traces import Trace
+from winkeye.vision.tracking.vanishing import (
+    account_for_vanished,
+    faint_landing_doubt,
+    taken_as_potted,
+    taken_home,
+    uncovered,
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,12 +37,13 @@ class Change:
     lost: frozenset[str] = frozenset()
     """Those that left no trace. One that left a corner isn't in `moved`, since it may only be heaped there."""
     unconfirmed: frozenset[str] = frozenset()
-    """Those of `moved` whose old place is behind a hand."""
+    """Those of `moved` or `turned_up` that could be another wink, whose place is hidden."""
     turned_up: frozenset[str] = frozenset()
-    """Seen on the mat, though their place wasn't known or they were thought to be potted."""
-    behind_hands: frozenset[str] = frozenset()
+    """Not where they were believed to be, though nothing has moved them."""
+    hidden: frozenset[str] = frozenset()
+    has_new_stray: bool = False
     under_things: frozenset[str] = frozenset()
-    has_hands: bool = False
+    frame: Image | None = None
 
     @property
     def position(self) -> Position:
@@ -47,146 +53,161 @@ class Change:
         was, now = self.before.wink(wink_id).mm, self.position.wink(wink_id).mm
         return math.dist(was, now) if was and now else math.inf
 
+    def with_reading(self, reading: Reading) -> "Change":
+        return replace(self, after=replace(self.after, reading=reading))
+
 
 def never_put_back(change: Change) -> Change:
     """Play has gone on without the lost winks, so they are likelier to be in the pot than on the floor."""
     reading = taken_as_potted(change.after.reading, change.lost & change.moved)
-    return replace(change, after=replace(change.after, reading=reading), lost=change.lost - change.moved)
+    return replace(change.with_reading(reading), lost=change.lost - change.moved)
 
 
-def surely_potted(change: Change, wink_ids: set[str]) -> Change:
+def gathered_up(change: Change) -> Change:
+    """After a squidge-off, winks that leave the field are in a hand or a heap."""
+    lost = frozenset(wink_id for wink_id in change.lost if change.before.wink(wink_id).in_play)
+    return change.with_reading(taken_home(change.after.reading, lost))
+
+
+def made_sure(change: Change, wink_ids: set[str]) -> Change:
     reading = change.after.reading
     doubts = tuple(doubt for doubt in reading.doubts if not wink_ids.issuperset(doubt.winks))
-    return replace(change, after=replace(change.after, reading=replace(reading, doubts=doubts)))
+    return change.with_reading(replace(reading, doubts=doubts))
 
 
-def change_since(memory: Memory, view: View) -> Change:
-    before, findings = memory.position, find_changes(memory, view)
-    matches = _unless_potted(_believed(match_arrivals(memory, view, findings), memory), memory, view, findings)
-    sources = {wink.id: source for wink, source in matches.values()}
-    winks = _those_that_stayed(memory, findings)
-    winks |= {wink.id: _at(wink, sighting, memory) for sighting, (wink, _) in matches.items()}
-    vanished = account_for_vanished(memory, view, findings, [winks[wink_id] for wink_id in sources])
-    has_hands = bool(view.blocked.any())
-    under_things = frozenset(findings.under_things) | (frozenset() if has_hands else vanished.veiled)
-    winks |= vanished.winks
+def change_since(memory: Memory, mosaic: Mosaic) -> Change:
+    before, comparison = memory.position, Comparison(memory, mosaic)
+    traces, news = comparison.traces, pot_news(memory.in_pot, mosaic.in_pot, before)
+    matches = _unless_knocked_out(comparison.matches(news), memory)
+    stayed = {wink_id for wink_id, seen in matches.items() if comparison.has_stayed(before.wink(wink_id), seen)}
+    landed = {i: memory.at(before.wink(i), seen) for i, seen in matches.items() if i not in stayed}
+    gone = [wink for wink in before.winks if traces[wink.id] is Trace.GONE and wink.id not in matches]
+    gone += _potted_off_its_like(comparison, matches, news.gained - {wink.colour for wink in gone})
+    gone += [wink for wink in uncovered(before, {*landed, *(wink.id for wink in gone)}) if wink.id not in matches]
+    vanished = account_for_vanished(gone, before, list(landed.values()), news)
 
-    touched = {*sources, *vanished.winks}
-    found = findings.stayed | {wink.id: sighting for sighting, (wink, _) in matches.items()}
-    position, doubts = layered(memory.reading, winks, touched, found, findings.contacts)
+    winks = {wink.id: _as_now_seen(wink, matches.get(wink.id), comparison) for wink in before.winks}
+    touched = {*landed, *vanished.winks}
+    position, doubts = layered(memory, winks | landed | vanished.winks, touched, matches, mosaic.contacts)
     for doubt in vanished.doubts:
         position = doubt.choices[0].answers[0].applied_to(position)
-    strays, about_strays = _strays(
-        memory, view, [found for found in findings.arrived if found not in matches], position
-    )
-    lasting = [
-        doubt
-        for doubt in memory.reading.updated(position, moved=touched).doubts
-        if doubt.kind not in CONTACT_KINDS and (strays or not (doubt.kind == DoubtKind.EXTRA_DISC and doubt.choices))
-    ]
-    doubts += {(doubt.kind, doubt.winks): doubt for doubt in (*lasting, *vanished.doubts, *about_strays)}.values()
+    # Just after a shot, a disc too many is more often a misreading than not, so it waits for a later look.
+    strays = [stray for stray in comparison.strays(matches) if not touched or not _is_new(stray, memory)]
+    doubts += _other_doubts(comparison, position, touched, strays, news.gained)
+    doubts += vanished.doubts
+    doubts += [faint_landing_doubt(position.wink(i), position) for i in landed if matches[i].margin < -SURE]
 
-    behind_hands = frozenset(findings.behind_hands) | vanished.veiled
-    potted = frozenset(wink.id for wink in vanished.winks.values() if wink.state is State.POTTED)
-    kept = findings.unread
-    for wink in map(before.wink, vanished.veiled):
-        # When the sleeve or the shadow has gone, it will show whether the wink has too.
-        kept = kept | (view.survey.window.distance_mm(memory.apparent_mm(wink)) < 2 * wink.size.radius_mm)
-    if behind_hands and not potted:
-        # If the pot has changed, the wink that changed it may have come from under the hand.
-        kept = kept | grown(memory.pot.hides(view.survey.window), 4)
-    turned_up = {
-        wink.id
-        for sighting, (wink, source) in matches.items()
-        if sighting in findings.spare or (source in (Origin.UNPLACED, Origin.POT) and wink.state is not State.FREE)
-    }
     at_home = {i for i in touched if before.wink(i).state is position.wink(i).state is State.UNPLAYED}
-    put_right = {wink.id for sighting, (wink, _) in matches.items() if _is_put_where_recorded(wink, sighting, memory)}
+    put_right = {i for i in landed if i in memory.ruled and _is_near_its_record(before.wink(i), landed[i])}
+    turned_up = {i for i in touched if not _was_moved(before.wink(i), matches.get(i), comparison)} - at_home
+    hidden = frozenset(wink.id for wink in before.winks if traces[wink.id] is Trace.HIDDEN and wink.in_play)
+    sorts_hidden = {(before.wink(i).colour, before.wink(i).size) for i in hidden}
+    unconfirmed = {i for i, w in landed.items() if traces[i] is not Trace.GONE and (w.colour, w.size) in sorts_hidden}
+    # A fingertip that rests on the mat's edge is much like a wink.
+    unconfirmed |= {
+        i
+        for i in landed
+        if traces[i] not in (Trace.GONE, Trace.POTTED)
+        and before.wink(i).state is not State.UNSEEN
+        and memory.is_by_the_edge(matches[i].mm)
+    }
+    # A change in the pot may be a wink from under a hand, so it is kept until that place has been seen.
+    is_pot_explained = bool(touched - at_home) or not hidden
     after = replace(
         memory,
         reading=Reading(position, tuple(doubts)),
-        view=view.keeping(memory.view, kept) if memory.is_comparable else replace(view, blocked=findings.unread),
-        strays=strays,
-        just_potted=potted if touched - at_home else memory.just_potted,
-        is_comparable=True,
+        in_pot=mosaic.in_pot if is_pot_explained else memory.in_pot,
+        picture=mosaic.picture.copy(),
+        ruled=memory.ruled - touched,
+        strays=tuple(strays),
     )
     return Change(
         before,
         after,
         moved=frozenset(touched - turned_up - at_home - put_right),
         lost=vanished.untraced,
-        unconfirmed=frozenset({i for i, source in sources.items() if source is Origin.BEHIND_HAND} - at_home),
-        turned_up=frozenset(turned_up - at_home),
-        behind_hands=behind_hands,
-        under_things=under_things - touched,
-        has_hands=has_hands,
+        unconfirmed=frozenset(unconfirmed - at_home),
+        turned_up=frozenset(turned_up),
+        hidden=hidden,
+        has_new_stray=len(strays) > len(memory.strays),
+        frame=mosaic.glance.frame,
+        under_things=frozenset(
+            w.id for w in before.winks if w.id not in touched and _is_under_a_squidger(w, comparison)
+        ),
     )
 
 
-def _believed(matches: dict[Sighting, tuple[Wink, Origin]], memory: Memory) -> dict[Sighting, tuple[Wink, Origin]]:
-    """A wink on the rim is potted, and a potted wink stays potted unless the pot is being emptied."""
-    is_emptied = sum(source is Origin.POT for _, source in matches.values()) > 1
-    return {
-        sighting: (wink, source)
-        for sighting, (wink, source) in matches.items()
-        if not _is_on_the_rim(sighting, memory) and (is_emptied or source is not Origin.POT)
-    }
+def _unless_knocked_out(matches: dict[str, Sighting], memory: Memory) -> dict[str, Sighting]:
+    """A wink that was surely potted stays potted, unless the pot is being emptied or never showed its colour."""
+    in_doubt = {wink for doubt in memory.reading.doubts if doubt.kind != DoubtKind.EXTRA_DISC for wink in doubt.winks}
+    out = [i for i in matches if memory.position.wink(i).state is State.POTTED and i not in in_doubt]
+    out = [
+        i for i in out if not memory.in_pot or memory.in_pot.contents.area_mm2(matches[i].colour) or i in memory.ruled
+    ]
+    is_emptied = len(out) > 1 or any(memory.is_in_corner(matches[i].mm) for i in out)
+    return matches if is_emptied else {i: seen for i, seen in matches.items() if i not in out}
 
 
-def _unless_potted(
-    matches: dict[Sighting, tuple[Wink, Origin]], memory: Memory, view: View, findings: Findings
-) -> dict[Sighting, tuple[Wink, Origin]]:
-    """A plain change in the pot that nothing else explains outweighs a disc that is barely seen."""
-    thin = [found for found, (_, source) in matches.items() if source is Origin.LEFT and is_thin(found, findings)]
-    if not thin or not {wink.id for wink, _ in matches.values()}.issuperset(findings.left):
-        return matches
-    news = pot_news(memory, view)
-    dropped = next((found for found in thin if news.is_sure_of(matches[found][0])), None)
-    return {found: match for found, match in matches.items() if found is not dropped}
+def _potted_off_its_like(comparison: Comparison, matches: dict[str, Sighting], gained: frozenset[Colour]) -> list[Wink]:
+    """A wink that lay on one of its own colour leaves hardly a trace, so the pot has to say that it has gone."""
+    free = (w for w in comparison.memory.position.winks if w.state is State.FREE and w.id not in matches)
+    return [
+        w for w in free if w.colour in gained and comparison.traces[w.id] is Trace.COVERED and comparison.was_stirred(w)
+    ][:1]
 
 
-def _is_put_where_recorded(wink: Wink, sighting: Sighting, memory: Memory) -> bool:
+def _as_now_seen(wink: Wink, seen: Sighting | None, comparison: Comparison) -> Wink:
+    """For one that hasn't moved. A wink's place is best known from when nothing covered it."""
+    if seen is None:
+        return replace(wink, seen=False) if comparison.traces[wink.id] is Trace.COVERED else wink
+    is_better_seen = not wink.seen or wink.state is State.SQUOPPED or comparison.memory.picture is None
+    if is_better_seen and seen.size is wink.size and not comparison.mosaic.is_covered(seen):
+        return replace(comparison.memory.at(wink, seen), state=wink.state)
+    return replace(wink, seen=True)
+
+
+def _was_moved(was: Wink, seen: Sighting | None, comparison: Comparison) -> bool:
+    """Or else it was misread, since the picture is the same, or its place was only supposed."""
+    is_supposed = was.state in (State.POTTED, State.UNSEEN) or (was.mm is None and was.state is State.SQUOPPED)
+    has_landed = seen is not None and comparison.is_stirred(seen.apparent_mm, seen.size.radius_mm)
+    return not is_supposed and (has_landed or comparison.was_stirred(was))
+
+
+def _is_near_its_record(recorded: Wink, now: Wink) -> bool:
     """After a shot is undone, the record has a wink where there is only felt, until a hand puts it back there."""
-    if wink.mm is None or math.dist(memory.on_mat_mm(wink.mm), sighting.mm) > 2 * wink.size.radius_mm:
+    return bool(recorded.mm and now.mm and math.dist(recorded.mm, now.mm) < 2 * now.size.radius_mm)
+
+
+def _is_under_a_squidger(wink: Wink, comparison: Comparison) -> bool:
+    if comparison.traces[wink.id] is not Trace.COVERED or not wink.in_play:
         return False
-    earlier = memory.view
-    return earlier.share(earlier.survey.things | earlier.blocked, memory.apparent_mm(wink), wink.size.radius_mm) < 0.1
+    place_mm = comparison.memory.apparent_mm(wink)
+    return any(math.dist(place_mm, one.apparent_mm) < one.radius_mm for one in comparison.mosaic.squidgers)
 
 
-def _is_on_the_rim(sighting: Sighting, memory: Memory) -> bool:
-    """No wink on the felt can be this close to the pot's middle."""
-    return math.dist(sighting.mm, memory.pot.base_mm) < POT_BASE_RADIUS_MM + sighting.size.radius_mm / 3
+def _is_new(stray: Sighting, memory: Memory) -> bool:
+    return all(math.dist(stray.mm, old.mm) > stray.size.radius_mm for old in memory.strays)
 
 
-def _those_that_stayed(memory: Memory, findings: Findings) -> dict[str, Wink]:
-    winks = {wink.id: wink for wink in memory.position.winks}
-    for wink_id, sighting in findings.stayed.items():
-        wink = winks[wink_id]
-        # A wink's place is best known from when nothing covered it.
-        was_covered = not wink.seen or wink.state is State.SQUOPPED
-        is_covered = any(contact.under is sighting and contact.overlap_mm > 0 for contact in findings.contacts)
-        if sighting.size is wink.size and not is_covered and (was_covered or not memory.is_comparable):
-            wink = replace(_at(wink, sighting, memory), state=wink.state)
-        winks[wink_id] = replace(wink, seen=True)
-    return winks | {wink_id: replace(winks[wink_id], seen=False) for wink_id in findings.covered}
-
-
-def _at(wink: Wink, sighting: Sighting, memory: Memory) -> Wink:
-    x, y = (sighting.mm - memory.pot.base_mm).tolist()
-    column, row = sighting.pixel.tolist()
-    state = State.UNPLAYED if is_in_corner(sighting, memory) else State.FREE
-    return replace(wink, state=state, seen=True, mm=(x, y), pixel=(column, row))
-
-
-def _strays(
-    memory: Memory, view: View, unmatched: list[Sighting], position: Position
-) -> tuple[tuple[Sighting, ...], list[Doubt]]:
-    """All that lie on the mat, and a doubt for each that is new."""
-    new = [s for s in unmatched if s.margin > _SURE_STRAY and not is_in_corner(s, memory)]
-    new = [s for s in new if not _is_on_the_rim(s, memory)]
-    doubts = []
-    for stray in new:
-        alike = (w for w in position.winks_of(stray.colour) if w.size is stray.size and w.state is State.POTTED)
-        doubts.append(stray_doubt(stray, position, next((_at(wink, stray, memory) for wink in alike), None)))
-    old = [s for s in memory.strays if view.share(view.survey.things | view.blocked, s.mm, s.size.radius_mm) > 0.5]
-    return (*old, *new), doubts
+def _other_doubts(
+    comparison: Comparison, position: Position, touched: set[str], strays: list[Sighting], gained: frozenset[Colour]
+) -> list[Doubt]:
+    """Those that still stand, other than about contacts, and one for each new stray."""
+    memory, doubts = comparison.memory, {}
+    for doubt in memory.reading.updated(position, moved=touched).doubts:
+        winks = [position.wink(wink_id) for wink_id in doubt.winks]
+        is_in_pot = (
+            doubt.kind == DoubtKind.HIDDEN
+            and not touched
+            and all(w.state is State.POTTED and w.colour in gained for w in winks)
+        )
+        has_gone = doubt.kind == DoubtKind.EXTRA_DISC and not strays
+        if doubt.kind not in CONTACT_KINDS and not is_in_pot and not has_gone:
+            doubts[doubt.kind, doubt.winks] = doubt
+    ruled = {(wink.colour, wink.size) for wink in map(position.wink, memory.ruled)}
+    for stray in strays:
+        if _is_new(stray, memory) and (stray.colour, stray.size) not in ruled:
+            potted = (w for w in position.winks_of(stray.colour) if w.size is stray.size and w.state is State.POTTED)
+            doubt = stray_doubt(stray, position, next((memory.at(wink, stray) for wink in potted), None))
+            doubts[doubt.kind, doubt.winks] = doubt
+    return list(doubts.values())

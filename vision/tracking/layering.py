@@ -1,61 +1,77 @@
-"""Who is on whom after a move. Winks that stayed keep their order, and one that landed is on top."""
+"""Who is on whom. Winks that stayed keep their order and one that landed is on top, unless the picture is plain."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping, Sequence
 from itertools import combinations
 
-from winkeye.readings.reading import Reading
-from winkeye.rules.doubts import CONTACT_KINDS, Doubt, DoubtKind
+from winkeye.rules.doubts import CONTACT_KINDS, Doubt
 from winkeye.rules.position import Position, Squop, Wink
-from winkeye.vision.inventory.questions import SURE_ORDER, contact_doubt
-from winkeye.vision.piles.sightings import Contact, Sighting
+from winkeye.vision.inventory.questions import SURE, contact_doubt
+from winkeye.vision.piles.sightings import Contact, Sighting, touch_margin
+from winkeye.vision.tracking.memory import Memory
 
-# In the search's margins. A wink can slide under a raised edge, but the picture must show that plainly.
-_LANDED_ON_TOP = 2.0 * SURE_ORDER
-_KEPT_ITS_ORDER = 1.0 * SURE_ORDER
+# Log odds. A wink can slide under a raised edge, but the picture must show that plainly.
+_LANDED_ON_TOP = 3 * SURE
+# Only a plainer sight than this outranks what was settled when two winks met.
+_SETTLED = 3.3 * SURE
 # The error of the gap between a wink just read and one remembered, from parallax and blur.
-_LEAST_ERROR_MM = 0.25
-_CLEAR_GAP_MM = 4.0
+_REMEMBERED_ERROR_MM = 0.3
+_CLEAR_GAP_MM, _WIDE_MM = 3.0, 4.0
 
 
 def layered(
-    before: Reading, winks: Mapping[str, Wink], moved: set[str], found: Mapping[str, Sighting], contacts: list[Contact]
+    memory: Memory,
+    winks: Mapping[str, Wink],
+    moved: Collection[str],
+    found: Mapping[str, Sighting],
+    contacts: Sequence[Contact],
 ) -> tuple[Position, list[Doubt]]:
-    """`found` has the sighting of every wink that was reread. The doubts are only those about contacts."""
-    squops = {frozenset((s.over, s.under)): s for s in before.position.squops if not {s.over, s.under} & moved}
-    doubts = {frozenset(d.winks): d for d in before.doubts if d.kind in CONTACT_KINDS and not set(d.winks) & moved}
+    """`found` has the sighting of every wink that has one. The doubts are only those about contacts."""
+    before = memory.reading
+    were = {frozenset((squop.over, squop.under)): squop for squop in before.position.squops}
+    squops = {pair: squop for pair, squop in were.items() if pair.isdisjoint(moved)}
+    doubts = {
+        frozenset(d.winks): d for d in before.doubts if d.kind in CONTACT_KINDS and set(d.winks).isdisjoint(moved)
+    }
     pictured = {frozenset((contact.over, contact.under)): contact for contact in contacts}
-    was_over = {(squop.over, squop.under) for squop in before.position.squops}
 
     for one, other in combinations([wink for wink in winks.values() if wink.in_play and wink.mm], 2):
-        pair = frozenset((one.id, other.id))
-        sightings = [found[wink] for wink in (one.id, other.id) if wink in found]
-        seen = pictured.get(frozenset(sightings))
-        is_second_look = pair in doubts and seen is not None and seen.exposed
-        if not sightings or not (pair & moved or is_second_look):
-            continue
         assert one.mm and other.mm
         overlap_mm = one.size.radius_mm + other.size.radius_mm - math.dist(one.mm, other.mm)
-        if overlap_mm < -_CLEAR_GAP_MM:
+        pair, sightings = frozenset((one.id, other.id)), [found[wink.id] for wink in (one, other) if wink.id in found]
+        seen, movers = pictured.get(frozenset(sightings)), pair.intersection(moved)
+        if overlap_mm < -_CLEAR_GAP_MM or not (movers or (seen and pair.isdisjoint(memory.ruled))):
             continue
-        error_mm = math.hypot(_LEAST_ERROR_MM, *(2 * found[wink].error_mm for wink in pair & moved if wink in found))
-
-        for_one = 0.0 if seen is None else max(seen.order_margin, 0) * (1 if seen.over is found[one.id] else -1)
-        if (one.id, other.id) in was_over or (other.id, one.id) in was_over:
-            is_known = not is_second_look or doubts[pair].kind == DoubtKind.CLOSE_CALL
-            for_one += (_KEPT_ITS_ORDER if is_known else 1) * (1 if (one.id, other.id) in was_over else -1)
-        else:
-            for_one += _LANDED_ON_TOP * ((one.id in moved) - (other.id in moved))
-        over, under = (one, other) if for_one >= 0 else (other, one)
-        doubt = contact_doubt(
-            Contact(sightings[0], sightings[-1], overlap_mm, error_mm, abs(for_one), True), over, under
-        )
-        if is_second_look and (doubt or doubts[pair].kind == DoubtKind.CLOSE_CALL):
+        touch = touch_margin(overlap_mm, _REMEMBERED_ERROR_MM)
+        if seen and abs(seen.overlap_mm - overlap_mm) < 1:
+            # Two measures, though not independent ones.
+            touch = 0.6 * (touch + seen.touch_margin)
+        seen_over = max(seen.order_margin, 0) * (1 if seen.over is found[one.id] else -1) if seen else 0.0
+        was_over = (1 if were[pair].over == one.id else -1) if pair in were else 0
+        # Where two colours overlap widely, there is no mistaking which shows.
+        settled = 1.3 * SURE if one.colour is not other.colour and overlap_mm > _WIDE_MM else _SETTLED
+        is_contradicted = abs(touch) > _SETTLED if (touch > 0) != (pair in were) else was_over * seen_over < -settled
+        if not (movers or pair in doubts or is_contradicted):
+            continue
+        is_whole = pair in were and abs((were[pair].overlap_mm or 0) - overlap_mm) < _WIDE_MM
+        over_by = seen_over + _remembered_order(one.id, movers, was_over, is_whole)
+        over, under = (one, other) if over_by >= 0 else (other, one)
+        contact = Contact(sightings[0], sightings[-1], overlap_mm, _REMEMBERED_ERROR_MM, touch, abs(over_by))
+        doubt = contact_doubt(contact, over, under)
+        if doubt and pair in doubts:
             continue
         squops.pop(pair, None)
         doubts.pop(pair, None)
-        if overlap_mm > 0:
-            squops[pair] = Squop(over.id, under.id, overlap_mm)
+        if contact.touches:
+            squops[pair] = Squop(over.id, under.id, max(overlap_mm, 0.0))
         if doubt:
             doubts[pair] = doubt
     return Position.of(winks.values(), squops.values()), list(doubts.values())
+
+
+def _remembered_order(one: str, movers: Collection[str], was_over: int, is_whole: bool) -> float:
+    """The log odds that one of a pair is on top, before the picture is looked at. `was_over` is 1, −1 or 0."""
+    if len(movers) == 1:
+        return _LANDED_ON_TOP * (was_over or (1 if one in movers else -1))
+    # A pile that is moved whole keeps its order, and one that is blown up may not.
+    return was_over * (_SETTLED if movers and is_whole else 1.0)

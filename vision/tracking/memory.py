@@ -1,42 +1,32 @@
-"""What is known of the mat, and how it looked when that was so."""
+"""What is believed of all 24 winks, seen or not, and how the mat looked when that was last brought up to date."""
 
 from dataclasses import dataclass, replace
 
-import numpy as np
-
-from winkeye.calibration.geometry import Points
+from winkeye.calibration.geometry import Calibration, Image, Points
 from winkeye.readings.reading import Reading
-from winkeye.rules.equipment import TOURNAMENT_MAT, WINK_THICKNESS_MM, Colour, Mat, Point
-from winkeye.rules.position import FULL_SET, Position, State, Wink
-from winkeye.vision.inventory.accounting import account_for
-from winkeye.vision.inventory.scene import see_scene
-from winkeye.vision.piles.look import Look
+from winkeye.rules.equipment import POT_HEIGHT_MM, TOURNAMENT_MAT, WINK_THICKNESS_MM, Mat, Point
+from winkeye.rules.position import OPENING_POSITION, Position, State, Wink
 from winkeye.vision.piles.sightings import Sighting
-from winkeye.vision.pot.finding import Pot
-from winkeye.vision.tracking.view import View
+from winkeye.vision.tracking.pot_watch import PotSight
 
 # A wink that went off is put back 22 mm inside the edge, or a little further to keep clear of others.
 PUT_BACK_WITHIN_MM = 60.0
-# Of a colour's six, even a careless heap shows this many.
-_LEAST_SHOWING_IN_A_CORNER = 2
 
 
 @dataclass(frozen=True, eq=False)
 class Memory:
     reading: Reading
     """With every doubt, even one that changes no count until the pile is opened."""
-    view: View
-    pot: Pot
-    look: Look
-    light: Points
-    blur_mm: float | None
-    """As the view had them when `look` was learnt."""
-    just_potted: frozenset[str] = frozenset()
-    """By the last change."""
+    calibration: Calibration
+    origin_mm: Points
+    """Where the pot stood, which the winks' places are measured from."""
+    in_pot: PotSight | None = None
+    picture: Image | None = None
+    """As `Mosaic.picture`. There is none after a restart, and then anything may have moved."""
+    ruled: frozenset[str] = frozenset()
+    """Winks of which a person has had the last word. It stands until they move."""
     strays: tuple[Sighting, ...] = ()
     """Discs like winks that the set has no room for."""
-    is_comparable: bool = True
-    """False when `view` can't say what has moved: after a restart, or a knock to the camera."""
 
     @property
     def position(self) -> Position:
@@ -44,15 +34,25 @@ class Memory:
 
     @property
     def mat(self) -> Mat:
-        return self.view.survey.calibration.mat or TOURNAMENT_MAT
+        return self.calibration.mat or TOURNAMENT_MAT
 
     @property
     def is_home(self) -> bool:
         return all(wink.state is State.UNPLAYED for wink in self.position.winks)
 
+    @property
+    def places_in_doubt(self) -> list[Points]:
+        """Where another look may close a doubt. A wink with no place may be in the pot."""
+        winks = [self.position.wink(wink_id) for doubt in self.reading.doubts for wink_id in doubt.winks]
+        rim_mm = self.calibration.apparent_mm(self.origin_mm, POT_HEIGHT_MM)
+        return [self.apparent_mm(wink) if wink.mm else rim_mm for wink in winks]
+
     def on_mat_mm(self, mm: Point) -> Points:
         """From the middle of the mat, not from the pot."""
-        return self.pot.base_mm + mm
+        return self.origin_mm + mm
+
+    def is_in_corner(self, on_mat_mm: Points) -> bool:
+        return self.mat.behind_baseline_mm((on_mat_mm[0], on_mat_mm[1])) > 0
 
     def is_by_the_edge(self, on_mat_mm: Points) -> bool:
         """Of the field of play, where a wink that went off is put back."""
@@ -63,25 +63,33 @@ class Memory:
         """Where a wink with a known place seems to be, against the felt."""
         assert wink.mm
         height_mm = WINK_THICKNESS_MM * (0.5 + 0.7 * min(len(self.position.follow_through(wink.id)), 3))
-        return self.view.survey.calibration.apparent_mm(self.on_mat_mm(wink.mm), height_mm)
+        return self.calibration.apparent_mm(self.on_mat_mm(wink.mm), height_mm)
 
     def with_pixels(self, wink: Wink) -> Wink:
         if wink.mm is None or wink.state is State.POTTED:
             return wink
-        column, row = self.view.survey.calibration.to_pixels(self.apparent_mm(wink), WINK_THICKNESS_MM / 2)[0]
+        column, row = self.calibration.to_pixels(self.apparent_mm(wink), WINK_THICKNESS_MM / 2)[0]
         return replace(wink, pixel=(float(column), float(row)))
 
+    def at(self, wink: Wink, sighting: Sighting) -> Wink:
+        """The wink, taken to be the one that was seen."""
+        x, y = (sighting.mm - self.origin_mm).tolist()
+        state = State.UNPLAYED if self.is_in_corner(sighting.mm) else State.FREE
+        column, row = sighting.pixel.tolist()
+        return replace(wink, state=state, seen=True, mm=(x, y), pixel=(column, row))
 
-def first_sight(view: View, pot: Pot) -> Memory:
-    """Read as a photo is, except that with nothing in play, what can't be seen is taken to be heaped in its corner."""
-    scene = see_scene(view.survey, pot)
-    reading = account_for(scene)
-    seen = [wink for wink in reading.position.winks if wink.seen]
-    waiting = {wink.id: wink for wink in seen if wink.state is State.UNPLAYED}
-    counts = [sum(wink.colour is colour for wink in waiting.values()) for colour in Colour]
-    # A wink of the pot's own colour is seen only by its outline, which the floor of an empty pot can mimic.
-    camouflaged = scene.in_pot.camouflaged if scene.in_pot else None
-    out = [w for w in seen if w.in_play or (w.state is State.POTTED and w.colour is not camouflaged)]
-    if not out and np.min(counts) >= _LEAST_SHOWING_IN_A_CORNER:
-        reading = Reading(Position(tuple((FULL_SET | waiting).values())))
-    return Memory(reading, view, pot, scene.look, view.light, view.blur_mm)
+    def measured_from(self, origin_mm: Points) -> "Memory":
+        """For a pot that has been put down somewhere else. No wink has moved."""
+        x, y = (self.origin_mm - origin_mm).tolist()
+        winks = tuple(replace(w, mm=(w.mm[0] + x, w.mm[1] + y)) if w.mm else w for w in self.position.winks)
+        return replace(self, origin_mm=origin_mm, reading=self.reading.updated(Position(winks, self.position.squops)))
+
+    def seen_by(self, calibration: Calibration) -> "Memory":
+        """For a camera that has been moved."""
+        memory = replace(self, calibration=calibration)
+        position = Position(tuple(map(memory.with_pixels, self.position.winks)), self.position.squops)
+        return replace(memory, reading=replace(self.reading, position=position))
+
+    def cleared(self) -> "Memory":
+        """With every wink somewhere in its corner."""
+        return Memory(Reading(OPENING_POSITION), self.calibration, self.origin_mm)

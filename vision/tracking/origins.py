@@ -1,112 +1,197 @@
-"""The wink that arrived is one that left. Say which."""
+"""Says which wink of the set each sighting is, by the story that costs least. Costs are like log odds."""
 
 import math
-from enum import Enum
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
-from winkeye.rules.doubts import DoubtKind
-from winkeye.rules.equipment import Colour
+from winkeye.calibration.geometry import Points
+from winkeye.calibration.light import Mask
+from winkeye.rules.equipment import POT_BASE_RADIUS_MM, Size
+from winkeye.rules.movement import LEAST_MOVE_MM
 from winkeye.rules.position import State, Wink
 from winkeye.vision.piles.sightings import Sighting
-from winkeye.vision.tracking.findings import Findings
+from winkeye.vision.tracking.glances import differences
 from winkeye.vision.tracking.memory import Memory
-from winkeye.vision.tracking.view import View
+from winkeye.vision.tracking.mosaic import Mosaic
+from winkeye.vision.tracking.pot_watch import PotNews
+from winkeye.vision.tracking.traces import Trace, is_at, trace_of
+
+_NEVER = 1e3
+_MOVE = 3.0
+# For leaving a place of which the mosaic shows this.
+_LEAVING = {Trace.GONE: 0.0, Trace.UNPLACED: 1.0, Trace.HIDDEN: 2.5, Trace.COVERED: 4.5, Trace.THERE: 7.0}
+_OUT_OF_THE_POT, _NEVER_IN_THE_POT = 5.0, 1.5
+# For a wink that has moved to a place where the picture is the same as before.
+_UNNOTICED = 6.0
+_HINT_WEIGHT, _WRONG_COLOUR = 0.5, 7.0
+_OFF_THE_MAT, _ON_ITS_LIKE = 9.0, 8.0
+_VANISHING, _INTO_THE_POT, _INTO_THE_HEAP = 6.0, 1.5, 3.0
+# For believing that a disc is no wink of the set, however plain it is.
+_STRAY, _STRAY_IN_A_HEAP, _FAINT_STRAY = 9.0, 3.5, 1.2
+# In a heap of one colour, little can be told of which winks are still there, and players shuffle them.
+_OUT_OF_A_HEAP, _SHUFFLE = 3.0, 0.8
+# A wink of which only a sliver shows may be placed this far out.
+_SLIVER_ERROR_MM = 7.0
+# Players shuffle the winks in a corner, which is about this wide.
+_CORNER_MM = 300.0
 
 
-class Origin(Enum):
-    """Where an arrival may have come from, by how surprising that would be."""
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    """The mosaic, set beside what is believed."""
 
-    LEFT = 0
-    """A place that is seen to be empty."""
-    BEHIND_HAND = 20
-    COVERED = 25
-    """A place that can't be seen, under other winks."""
-    CORNER = 30
-    """A heap of unplayed winks, which can't be counted surely."""
-    UNPLACED = 35
-    """Nowhere known: it was lost, in doubt, or recorded where there is only felt."""
-    POT = 60
+    memory: Memory
+    mosaic: Mosaic
 
+    @cached_property
+    def traces(self) -> dict[str, Trace]:
+        traces = {
+            wink.id: trace_of(wink, self.memory, self.mosaic, self.was_stirred(wink))
+            for wink in self.memory.position.winks
+        }
+        # Where a person has put a wink on bare felt, it hasn't gone anywhere until the picture there changes.
+        for wink in map(self.memory.position.wink, self.memory.ruled):
+            if traces[wink.id] is Trace.GONE and not self.was_stirred(wink):
+                traces[wink.id] = Trace.UNPLACED
+        return traces
 
-_STRAY = 75.0
-_IMPOSSIBLE = 1e6
-# The size of a wink in plain view is as sure as anything is.
-_MOST_FOR_WRONG_SIZE = 45.0
-# A disc with less evidence than this is no reason to think that a wink has moved unseen.
-_SURE_DISC = 100.0
+    @cached_property
+    def _stirred(self) -> Mask:
+        if self.memory.picture is None:
+            return np.ones(self.mosaic.window.shape, bool)
+        return differences(self.mosaic.picture, self.memory.picture)
 
+    def is_stirred(self, centre_mm: Points, radius_mm: float) -> bool:
+        """Whether the picture has changed at a place. Where it hasn't, a new reading corrects the old."""
+        return self.mosaic.window.share(self._stirred, centre_mm, radius_mm + 1) > 0.03
 
-def match_arrivals(memory: Memory, view: View, findings: Findings) -> dict[Sighting, tuple[Wink, Origin]]:
-    matches = {}
-    for colour in Colour:
-        arrived = [found for found in (*findings.arrived, *findings.spare) if found.colour is colour]
-        if not arrived:
-            continue
-        sources = [(w, s) for w in memory.position.winks_of(colour) if (s := _source(w, memory, view, findings))]
-        costs = np.full((len(arrived), len(sources) + len(arrived)), _STRAY)
-        for row, found in enumerate(arrived):
-            costs[row, : len(sources)] = [_cost(found, *source, memory, findings) for source in sources]
-        for row, column in np.transpose(linear_sum_assignment(costs)).tolist():
-            if column < len(sources):
-                wink, source = sources[column]
-                # A wink that hits the pot and goes off may shake what is in it, and be taken for potted.
-                is_put_back = wink.id in memory.just_potted and memory.is_by_the_edge(arrived[row].mm)
-                matches[arrived[row]] = wink, Origin.UNPLACED if is_put_back else source
-    return matches
+    def was_stirred(self, wink: Wink) -> bool:
+        return wink.id in self._disturbed
 
+    @cached_property
+    def _disturbed(self) -> set[str]:
+        placed = (wink for wink in self.memory.position.winks if wink.mm)
+        return {wink.id for wink in placed if self.is_stirred(self.memory.apparent_mm(wink), wink.size.radius_mm)}
 
-def is_in_corner(found: Sighting, memory: Memory) -> bool:
-    return memory.mat.behind_baseline_mm((found.mm[0], found.mm[1])) > 0
+    @cached_property
+    def _fresh(self) -> set[Sighting]:
+        sightings = (*self.mosaic.winks, *self.faint_landings)
+        return {seen for seen in sightings if self.is_stirred(seen.apparent_mm, seen.size.radius_mm)}
 
+    @cached_property
+    def _stale(self) -> set[Sighting]:
+        return {seen for seen in self.mosaic.winks if self.mosaic.is_stale(seen.apparent_mm, seen.size.radius_mm)}
 
-def is_thin(found: Sighting, findings: Findings) -> bool:
-    """Whether little says that a disc has just come."""
-    return found in findings.spare or found.margin < _SURE_DISC
+    def has_stayed(self, wink: Wink, seen: Sighting) -> bool:
+        if wink.mm is None or wink.state in (State.POTTED, State.UNSEEN):
+            return False
+        apart_mm = math.dist(self.memory.on_mat_mm(wink.mm), seen.mm)
+        if apart_mm < LEAST_MOVE_MM or self.traces[wink.id] is Trace.GONE:
+            return apart_mm < LEAST_MOVE_MM
+        return apart_mm < _SLIVER_ERROR_MM and (self.mosaic.is_covered(seen) or not self.was_stirred(wink))
 
+    def matches(self, pot: PotNews) -> dict[str, Sighting]:
+        """By id."""
+        winks = self.memory.position.winks
+        sightings = [seen for seen in (*self.mosaic.winks, *self.faint_landings) if not self._is_on_the_rim(seen)]
+        unmatched = [self._unseen_cost(wink, pot) for wink in winks]
+        costs = np.reshape([[self._cost(wink, seen) for seen in sightings] for wink in winks], (len(winks), -1))
+        gains = np.maximum(np.add.outer(unmatched, [self._stray_cost(seen) for seen in sightings]) - costs, 0)
+        pairs = zip(*linear_sum_assignment(gains, maximize=True), strict=True)
+        return {winks[row].id: sightings[column] for row, column in pairs if gains[row, column] > 0}
 
-def _is_a_known_wink(found: Sighting, memory: Memory, findings: Findings) -> bool:
-    """The sliver of a covered wink can be fitted by a disc that is well out of place."""
-    covered = (wink for wink in map(memory.position.wink, findings.covered) if wink.colour is found.colour)
-    return any(math.dist(memory.apparent_mm(wink), found.mm) < 2 * wink.size.radius_mm for wink in covered)
+    def strays(self, matches: Mapping[str, Sighting]) -> list[Sighting]:
+        spare = (seen for seen in self.mosaic.winks if seen not in matches.values() and not self._is_on_the_rim(seen))
+        return [seen for seen in spare if self._stray_cost(seen) >= _STRAY and not self.memory.is_in_corner(seen.mm)]
 
+    @cached_property
+    def faint_landings(self) -> list[Sighting]:
+        """Where a wink that has left may be without being made out: at a hint, or on a larger of its colour."""
+        colours = {wink.colour for wink in self.memory.position.winks if self.traces[wink.id] is Trace.GONE}
+        hosts = (seen for seen in self.mosaic.winks if seen.size is Size.LARGE)
+        riders = (replace(host, size=Size.SMALL, margin=-_ON_ITS_LIKE) for host in hosts)
+        places = (seen for seen in (*self.mosaic.hints, *riders) if seen.colour in colours)
+        in_field = (seen for seen in places if not self.memory.is_in_corner(seen.mm))
+        return [seen for seen in in_field if self.is_stirred(seen.apparent_mm, seen.size.radius_mm)]
 
-def _source(wink: Wink, memory: Memory, view: View, findings: Findings) -> Origin | None:
-    if wink.id in findings.left:
-        return Origin.LEFT
-    if wink.id in findings.behind_hands:
-        return Origin.BEHIND_HAND
-    if wink.id in findings.covered:
-        return Origin.COVERED
-    if wink.state is State.POTTED:
-        is_in_doubt = any(
-            wink.id in doubt.winks for doubt in memory.reading.doubts if doubt.kind != DoubtKind.EXTRA_DISC
+    @cached_property
+    def _sighted(self) -> set[str]:
+        """The winks that the mosaic has just where they are believed to be."""
+        winks, seen = self.memory.position.winks, self.mosaic.winks
+        return {wink.id for wink in winks if any(is_at(wink, each, self.memory) for each in seen)}
+
+    def _cost(self, wink: Wink, seen: Sighting) -> float:
+        misread = self._misreading_cost(wink, seen)
+        if seen in self.faint_landings:
+            misread += -_HINT_WEIGHT * seen.margin if self.traces[wink.id] is Trace.GONE and not misread else _NEVER
+        if misread >= _NEVER:
+            return _NEVER
+        apart_mm = math.dist(self.memory.on_mat_mm(wink.mm), seen.mm) if wink.mm else 0.0
+        if self.has_stayed(wink, seen):
+            return misread + 0.15 * apart_mm
+        has_landed = seen in self._fresh
+        if wink.id in self.memory.ruled and not has_landed:
+            return _NEVER
+        if wink.state is State.UNPLAYED and self.memory.is_in_corner(seen.mm):
+            return misread + _SHUFFLE + 0.001 * apart_mm if apart_mm < _CORNER_MM else _NEVER
+        if self.traces[wink.id] is not Trace.GONE and seen in self._stale:
+            return _NEVER
+        if not has_landed and self.was_stirred(wink):
+            misread += _UNNOTICED
+        # A nudge leaves most of a wink where it was.
+        leaving = 0.0 if wink.mm and apart_mm < _SLIVER_ERROR_MM else self._leaving_cost(wink)
+        return misread + _MOVE + leaving + 0.02 * math.sqrt(apart_mm) + 0.5 * (wink.state is State.SQUOPPED)
+
+    def _misreading_cost(self, wink: Wink, seen: Sighting) -> float:
+        if wink.colour is not seen.colour:
+            if wink.size is not seen.size or not (
+                wink.colour is seen.next_colour or self.traces[wink.id] is Trace.GONE
+            ):
+                return _NEVER
+            return (
+                min(1 + max(seen.colour_margin, 0), _WRONG_COLOUR) if wink.colour is seen.next_colour else _WRONG_COLOUR
+            )
+        if wink.size is not seen.size:
+            return 2 + min(max(seen.size_margin, 0), 3 if self.mosaic.is_covered(seen) else 12)
+        return 0.0
+
+    def _leaving_cost(self, wink: Wink) -> float:
+        trace = self.traces[wink.id]
+        if trace is Trace.POTTED:
+            is_in_doubt = any(wink.id in doubt.winks for doubt in self.memory.reading.doubts)
+            return _NEVER_IN_THE_POT if is_in_doubt else _OUT_OF_THE_POT
+        if wink.state is State.UNPLAYED and trace in (Trace.COVERED, Trace.THERE) and self.was_stirred(wink):
+            return _OUT_OF_A_HEAP
+        # A sighting that is left behind pays for itself.
+        return 0.3 if wink.id in self._sighted else _LEAVING[trace]
+
+    def _unseen_cost(self, wink: Wink, pot: PotNews) -> float:
+        if wink.id in self._sighted:
+            return _VANISHING
+        if self.traces[wink.id] is not Trace.GONE:
+            return 0.0
+        if wink.colour in pot.gained:
+            return _INTO_THE_POT
+        return (
+            _INTO_THE_HEAP
+            if wink.state is State.UNPLAYED
+            else _OFF_THE_MAT
+            if wink.colour in pot.ruled_out
+            else _VANISHING
         )
-        return Origin.UNPLACED if is_in_doubt else Origin.POT
-    if wink.state is State.UNPLAYED and (wink.mm is None or wink.id in findings.stayed):
-        return Origin.CORNER
-    if wink.mm is None or view.share(view.survey.things, memory.apparent_mm(wink), wink.size.radius_mm) < 0.3:
-        return Origin.UNPLACED
-    return None
 
+    def _stray_cost(self, seen: Sighting) -> float:
+        if seen in self.faint_landings:
+            return 0.0
+        is_heaped = any(seen in (contact.over, contact.under) and contact.touches for contact in self.mosaic.contacts)
+        most = _STRAY_IN_A_HEAP if is_heaped and self.memory.is_in_corner(seen.mm) else _STRAY
+        # What is hidden now may have gone since it was seen, but is still where a wink that has left could be.
+        return min(_FAINT_STRAY + max(seen.margin, 0), most, _MOVE + 0.8 if seen in self._stale else _STRAY)
 
-def _cost(found: Sighting, wink: Wink, source: Origin, memory: Memory, findings: Findings) -> float:
-    at_home, was_home = is_in_corner(found, memory), wink.state is State.UNPLAYED
-    cost = source.value + 4.0 * (at_home != was_home) - 4.0 * (wink.id in memory.just_potted)
-    if wink.size is not found.size:
-        if source is Origin.POT:
-            return _IMPOSSIBLE
-        cost += min(max(found.size_margin, 0) / 3, _MOST_FOR_WRONG_SIZE if was_home or source.value else 22)
-    if wink.mm:
-        # Square roots, so that one wink moving far is likelier than several moving a little.
-        cost += math.sqrt(math.dist(memory.on_mat_mm(wink.mm), found.mm)) / 10
-    if at_home and (wink.id in findings.stayed or (wink.state is not State.UNSEEN and not was_home and source.value)):
-        return _IMPOSSIBLE
-    if found in findings.spare:
-        # It lay there all along, so it can only set right a wink that is known to be wrongly placed.
-        is_plain = found.margin >= _SURE_DISC and not _is_a_known_wink(found, memory, findings)
-        return cost + 30 if (source is Origin.LEFT and is_plain) or (at_home and wink.mm is None) else _IMPOSSIBLE
-    if found.margin < _SURE_DISC and source is not Origin.LEFT and wink.mm:
-        return _IMPOSSIBLE
-    return cost
+    def _is_on_the_rim(self, seen: Sighting) -> bool:
+        """No wink on the felt can be this close to the pot's middle."""
+        return math.dist(seen.mm, self.memory.origin_mm) < POT_BASE_RADIUS_MM + seen.size.radius_mm / 3

@@ -1,185 +1,202 @@
-"""Read a patch again, knowing what lay there, and tell the winks that stayed from those that came and went."""
+"""Keeps the mosaic up to date: each part of the mat is read when it has changed, is still and is clear."""
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from typing import cast
 
 import cv2
 import numpy as np
 
-from winkeye.calibration.light import Floats, Mask
-from winkeye.rules.equipment import SQUIDGER_MIN_MM, Colour
-from winkeye.rules.position import State, Wink
-from winkeye.vision.mat.patches import Patch
-from winkeye.vision.mat.top_view import grown
-from winkeye.vision.piles.discs import CENTRE, RADIUS, SHADE, DiscKind, Discs
-from winkeye.vision.piles.fitting import Fitter
-from winkeye.vision.piles.proposals import peeled
-from winkeye.vision.piles.samples import Samples
-from winkeye.vision.piles.search import Search
-from winkeye.vision.piles.sightings import Pile, Sighting
-from winkeye.vision.tracking.memory import Memory
+from winkeye.calibration.geometry import Points
+from winkeye.calibration.light import Mask
+from winkeye.vision.mat.inspection import Detection, Inspection, hidden_from_view, inspect
+from winkeye.vision.mat.patches import cut_patch, groups_of
+from winkeye.vision.mat.survey import Survey
+from winkeye.vision.mat.top_view import Window, widened
+from winkeye.vision.model.channels import FINDER_PX_PER_MM, FINDER_STRIDE, Surface
+from winkeye.vision.piles.first_guess import likely_discs
+from winkeye.vision.piles.learning import learn_look
+from winkeye.vision.piles.look import Look
+from winkeye.vision.piles.search import Effort, Search
+from winkeye.vision.piles.sightings import pile_of
+from winkeye.vision.pot.finding import find_pot
+from winkeye.vision.tracking.glances import Glance
+from winkeye.vision.tracking.mosaic import NEVER_SEEN, Mosaic
+from winkeye.vision.tracking.pot_watch import pot_sight
 
-# Two readings of a wink in plain view agree to well within this.
-SAME_PLACE_MM = 1.8
-# The same, when the mat has been found afresh in between.
-SAME_PLACE_AFRESH_MM = 4.5
-# An outline is blurred over this much on either side.
-_EDGE_MM = 1.2
-# The crescent that a small wink uncovers by moving 2 mm, less its blurred edges. Less is noise.
-LEAST_EVIDENCE_MM2 = 10.0
-# In shades. Gloss across a face changes more slowly than this, and the edge of a wink on another faster.
-_EVEN_SLOPE_PER_MM = 0.03
-
-
-@dataclass(frozen=True, eq=False)
-class Outcome:
-    stayed: dict[str, Sighting]
-    covered: list[str]
-    """Not found, but nothing shows that they have gone."""
-    left: list[str]
-    arrived: list[Sighting]
-    spare: list[Sighting]
-    """Found where nothing changed, and where no wink was known."""
-    has_other_things: bool
+# In cells of the glance, which are 3 mm. Fingers blur, and hold a squidger.
+_MOVING_MARGIN, _HAND_MARGIN, _FINGERTIP = 3, 2, 5
+# The scout tells a sleeve from felt by what lies this far round it.
+_CONTEXT = 24
+# Hands rest and fidget within this of the edges all through a game.
+_EDGE = 25
+# A disc that is found within this of where it was has not been read differently.
+_SAME_PLACE_MM = 1.5
+# A third of what a photo may take, so that a heap of other things holds up no frame for long.
+_MOST_MOVES = 80
 
 
-class Rereading:
-    def __init__(self, patch: Patch, changed: Mask, known: Sequence[Wink], memory: Memory) -> None:
-        self.patch, self._changed, self._known, self._memory = patch, changed & patch.usable, known, memory
-        self._over = {(squop.over, squop.under) for squop in memory.position.squops}
-        # How far each pixel is outside each known wink.
-        self._outside = {w.id: patch.window.distance_mm(memory.apparent_mm(w)) - w.size.radius_mm for w in known}
+class Reader:
+    def __init__(self, glance: Glance) -> None:
+        window = glance.window
+        low_mm, high_mm = window.to_mm([(0, window.shape[0]), (window.shape[1], 0)])
+        fine = Window.spanning(low_mm, high_mm, FINDER_PX_PER_MM / FINDER_STRIDE)
+        unknown = np.full(fine.shape, NEVER_SEEN, np.uint8)
+        self.mosaic = Mosaic(glance, glance.even.copy(), fine, unknown, glance.shown.copy(), glance.shown.copy())
+        self.moving_mm2 = math.inf
+        """How much of the field was moving in the last glance."""
+        self._unread = glance.shown.copy()
+        self._disturbed = np.zeros_like(glance.shown)
+        self._wanted = glance.shown.copy()
+        self._tried = glance.even.copy()
+        self._look: Look | None = None
 
-    @cached_property
-    def search(self) -> Search:
-        """Starts from the winks that seem not to have moved, with anything new laid on top."""
-        look = self._memory.look
-        fitter = Fitter(Samples.of(self.patch, look), look)
-        kept = [wink for wink in self._known if self._seems_unmoved(wink)]
-        start = Discs.none()
-        for index, wink in enumerate(kept):
-            shade = look.palette.shades[list(Colour).index(wink.colour)]
-            values = fitter.usual_values(self._memory.apparent_mm(wink).astype(np.float32), wink.size.radius_mm, shade)
-            over = np.array([(wink.id, other.id) in self._over for other in kept[:index]], bool)
-            start = start.adding(values, next(kind for kind in DiscKind if kind.size is wink.size), over)
-        fresh = peeled(self.patch, fitter)
-        for index in reversed(range(len(fresh))):
-            if not len(kept) or self._is_new(fresh, index, kept):
-                start = start.adding(fresh.values[index], fresh.kinds[index], over=True)
-        search = Search(self.patch, look, start)
-        # A wink that seems to show may be a part of a squidger of its colour.
-        if kept and (fresh.kinds == DiscKind.SQUIDGER).any():
-            afresh = Search(self.patch, look, fresh)
-            return afresh if search.guess.weighed(afresh.discs).margin < 0 else search
-        return search
+    def want(self, centre_mm: Points, radius_mm: float) -> None:
+        """Has a place read again, though it looks the same."""
+        part, window = self.mosaic.window.around(centre_mm, radius_mm)
+        self._wanted[part] |= window.distance_mm(centre_mm) < radius_mm
 
-    def outcome(self, pile: Pile) -> Outcome:
-        outside = [self.patch.window.distance_mm(values[CENTRE]) - values[RADIUS] for values in pile.discs.values]
-        index_of = dict(zip(pile.winks, np.flatnonzero(pile.is_wink).tolist(), strict=True))
-        showing = {found: self._showing(outside, pile.discs, index) for found, index in index_of.items()}
+    def recheck(self, relearn: bool) -> None:
+        """Has the whole mat read again, perhaps with the winks' shades learnt afresh."""
+        self._wanted, self._look = self.mosaic.glance.shown.copy(), None if relearn else self._look
 
-        def is_same(wink: Wink, found: Sighting, apart_mm: float) -> bool:
-            if not self._memory.is_comparable:
-                return apart_mm < (wink.size.radius_mm if wink.state is State.SQUOPPED else SAME_PLACE_AFRESH_MM)
-            if apart_mm < SAME_PLACE_MM and wink.size is found.size:
-                return True
-            # A wink that is partly covered is placed only roughly, so the pixels decide whether it has moved.
-            others = [each for index, each in enumerate(outside) if index != index_of[found]]
-            beyond = showing[found] & self._changed & (self._outside[wink.id] > _EDGE_MM) & ~self._was_covered(wink)
-            return self._mm2(beyond | self._contradiction(wink, others)) < LEAST_EVIDENCE_MM2
+    def see(self, glance: Glance, time_s: float, search: bool = False) -> bool:
+        """Whether anything was read. With `search` the whole mat is scouted, to learn what is hidden."""
+        mosaic = self.mosaic
+        moving = widened(glance.differs_from(mosaic.glance.even), _MOVING_MARGIN)
+        changed = glance.differs_from(mosaic.picture)
+        self.moving_mm2 = np.count_nonzero(moving[_EDGE:-_EDGE, _EDGE:-_EDGE]) / glance.window.px_per_mm**2
+        mosaic.glance, mosaic.stale = glance, changed | self._unread
+        # What proved to be a hand is left alone until something moves near it. A plain sleeve moves only at its edges.
+        near_motion = widened(moving, _CONTEXT)
+        disturbed, self._disturbed = self._disturbed | near_motion, near_motion
+        due = (mosaic.stale & (disturbed | glance.differs_from(self._tried)) | self._wanted) & ~moving
+        whole = (slice(0, glance.window.shape[0]), slice(0, glance.window.shape[1]))
+        parts = [whole] if search or self._look is None else _parts_round(due)
+        was_read = False
+        for rows, columns in parts:
+            part = rows, columns
+            window = Window(glance.window.to_mm((columns.start, rows.start)), due[part].shape, glance.window.px_per_mm)
+            was_read |= self._read(glance.survey(part, window), part, due[part], moving[part], time_s)
+            due[part] = False
+        return was_read or search
 
-        stayed: dict[str, Sighting] = {}
-        pairs = [
-            (math.dist(self._memory.on_mat_mm(wink.mm), found.mm), wink, found)
-            for wink in self._known
-            for found in pile.winks
-            if wink.mm and wink.colour is found.colour
+    def _read(self, survey: Survey, part: tuple[slice, slice], due: Mask, moving: Mask, time_s: float) -> bool:
+        mosaic, window = self.mosaic, survey.window
+        cv2.copyTo(mosaic.glance.even[part], widened(due, 1).view(np.uint8), self._tried[part])
+        self._wanted[part] &= ~due
+        blocked = survey.obstructed | moving
+        mosaic.unsearched[part] &= blocked | (mosaic.stale[part] & ~due)
+        old = self._footprints(window, [(wink.apparent_mm, wink.size.radius_mm) for wink in mosaic.winks])
+        # The scout often takes a fingertip for a disc.
+        discs = old | _touching(survey.things, ~widened(survey.obstructed, _FINGERTIP))
+        discs = _touching(widened(discs & ~blocked, 1), due & ~blocked)
+        inspections, unread = inspect(survey, discs)
+        hidden = widened(hidden_from_view(survey, inspections, unread) | moving, _HAND_MARGIN)
+        clear = (widened(due, 2) | discs) & ~hidden
+        if not clear.any():
+            return False
+
+        groups = [(inspection, group) for inspection in inspections for group in groups_of(inspection.discs)]
+        reaches = [self._footprints(window, _places(group)) for _, group in groups]
+        # A pile is taken whole or not at all, as it was and as it is.
+        spoilt = _touching(np.any([old, *reaches], axis=0), ~clear & survey.shown)
+        clear &= ~spoilt
+        self._look = self._look or learn_look(survey, [cut_patch(survey, *group) for group in groups])
+        fresh, kept = [], np.zeros_like(clear)
+        for (inspection, group), reach in zip(groups, reaches, strict=True):
+            if not (reach & clear).any():
+                continue
+            if (reach & mosaic.stale[part]).any() or not self._is_as_known(group):
+                fresh.append((inspection, group))
+            else:
+                kept |= reach
+        self._replace_winks(survey, clear & ~kept, fresh)
+        self._replace_the_rest(survey, inspections, clear, time_s)
+        cv2.copyTo(mosaic.glance.even[part], clear.view(np.uint8), mosaic.picture[part])
+        self._unread[part] &= ~clear
+        mosaic.stale[part] &= ~clear
+        return bool((clear & discs).any())
+
+    def _is_as_known(self, group: Sequence[Detection]) -> bool:
+        """Whether the finder sees just the winks that were plainly read there before."""
+        likely = [disc for disc in likely_discs(group) if disc.colour]
+        known = [
+            w for w in self.mosaic.winks if any(math.dist(w.apparent_mm, d.apparent_mm) < d.radius_mm for d in group)
         ]
-        for apart_mm, wink, found in sorted(pairs, key=lambda pair: pair[0] + 2 * (pair[1].size is not pair[2].size)):
-            is_open = wink.id not in stayed and found not in stayed.values()
-            if is_open and apart_mm < wink.size.radius_mm and is_same(wink, found, apart_mm):
-                stayed[wink.id] = found
-
-        broad = self._broad_faces()
-        unmatched = [
-            found
-            for found in pile.winks
-            if found not in stayed.values() and 2 * self._mm2(showing[found] & broad) <= self._mm2(showing[found])
-        ]
-        arrived = [
-            found
-            for found in unmatched
-            if self._mm2(showing[found] & self._changed) > max(LEAST_EVIDENCE_MM2 / 2, 0.1 * self._mm2(showing[found]))
-        ]
-        on_top = [outside[index] for index in (*np.flatnonzero(~pile.is_wink), *map(index_of.__getitem__, arrived))]
-        on_top.append(np.where(broad, np.float32(0), np.float32(np.inf)))
-        covered: list[str] = []
-        left: list[str] = []
-        for wink in self._from_the_top([wink for wink in self._known if wink.id not in stayed]):
-            above = [self._outside[other] for other in (*stayed, *covered) if (other, wink.id) in self._over]
-            has_left = self._mm2(self._contradiction(wink, on_top + above)) >= LEAST_EVIDENCE_MM2
-            (left if has_left else covered).append(wink.id)
-        spare = [found for found in unmatched if found not in arrived]
-        return Outcome(
-            stayed, covered, left, arrived, spare, bool(broad.any() or not (pile.winks and pile.is_wink.all()))
+        return len(likely) == len(known) and all(
+            any(
+                (w.colour, w.size) == (d.colour, d.size) and math.dist(w.apparent_mm, d.apparent_mm) < _SAME_PLACE_MM
+                for w in known
+            )
+            for d in likely
         )
 
-    @cached_property
-    def _rows(self) -> np.ndarray:
-        """Each pixel's row of the palette, and -1 for felt."""
-        rows, coloured = np.full(self.patch.window.shape, -1), self.patch.coloured
-        rows[coloured] = self._memory.look.palette.distances(self.patch.smooth[coloured]).argmin(axis=0)
-        return rows
+    def _replace_winks(
+        self, survey: Survey, within: Mask, groups: Sequence[tuple[Inspection, tuple[Detection, ...]]]
+    ) -> None:
+        assert self._look
+        mosaic, effort = self.mosaic, Effort(_MOST_MOVES)
+        piles = [pile_of(Search(cut_patch(survey, *group), self._look, effort), survey.calibration) for group in groups]
+        kept, hints = (
+            [w for w in old if survey.window.share(within, w.apparent_mm, 3) <= 0.5]
+            for old in (mosaic.winks, mosaic.hints)
+        )
+        mosaic.hints = hints + [hint.wink for pile in piles for hint in pile.hints]
+        mosaic.contacts = [contact for contact in mosaic.contacts if contact.over in kept and contact.under in kept]
+        mosaic.contacts += [contact for pile in piles for contact in pile.contacts]
+        mosaic.winks = kept + [wink for pile in piles for wink in pile.winks]
 
-    @cached_property
-    def _felt(self) -> Mask:
-        """A glint has no colour either, but has colour all round it."""
-        coloured = self.patch.coloured.astype(np.uint8)
-        outlines, _ = cv2.findContours(coloured, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
-        return np.asarray(cv2.drawContours(coloured, outlines, -1, [1], cv2.FILLED) == 0)
+    def _replace_the_rest(self, survey: Survey, inspections: Sequence[Inspection], clear: Mask, time_s: float) -> None:
+        mosaic, window = self.mosaic, survey.window
+        part, fine = mosaic.fine.part(window)
+        surfaces = np.full(fine.shape, Surface.FELT, np.uint8)
+        for one in inspections:
+            its_part, its_window = fine.part(one.window)
+            likeliest = its_window.resample(one.surfaces.argmax(axis=0).astype(np.uint8), one.window, cv2.INTER_NEAREST)
+            cv2.copyTo(likeliest, its_window.resample_mask(one.own, one.window).view(np.uint8), surfaces[its_part])
+        cv2.copyTo(surfaces, fine.resample_mask(clear, window).view(np.uint8), mosaic.surfaces[part])
 
-    def _broad_faces(self) -> Mask:
-        """What is of one even shade over more than any wink is a squidger, however well winks could be fitted to it."""
-        patch, scale = self.patch, self.patch.window.px_per_mm
-        slope = cv2.morphologyEx(patch.smooth, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)).max(axis=2)
-        even = patch.coloured & (slope * scale < _EVEN_SLOPE_PER_MM * 2)
-        core = cv2.distanceTransform(even.view(np.uint8), cv2.DIST_L2, 5) > SQUIDGER_MIN_MM / 2 * scale
-        return grown(core, (SQUIDGER_MIN_MM / 2 + 2 * _EDGE_MM) * scale) if core.any() else core
+        def is_clear(centre_mm: Points, radius_mm: float) -> bool:
+            return window.share(clear, centre_mm, radius_mm) > 0.97
 
-    def _mm2(self, mask: Mask) -> float:
-        return float(np.count_nonzero(mask) / self.patch.window.px_per_mm**2)
+        squidgers = (disc for one in inspections for disc in one.discs if not disc.colour and disc.chance > 0.5)
+        mosaic.squidgers = [old for old in mosaic.squidgers if not is_clear(old.apparent_mm, 3)]
+        mosaic.squidgers += [new for new in squidgers if is_clear(new.apparent_mm, 3)]
+        was, pot = mosaic.in_pot, find_pot(survey.calibration, inspections)
+        has_gone = was is not None and is_clear(was.pot.rim_mm, was.pot.rim_radius_mm)
+        is_the_pot = pot and (
+            was is None or has_gone or mosaic.is_pot_missing or math.dist(pot.rim_mm, was.pot.rim_mm) < 40
+        )
+        if pot and is_the_pot and is_clear(pot.rim_mm, pot.rim_radius_mm):
+            mosaic.in_pot, mosaic.is_pot_missing = pot_sight(survey, pot, time_s), False
+        elif has_gone:
+            mosaic.is_pot_missing = True
 
-    def _from_the_top(self, winks: list[Wink]) -> list[Wink]:
-        return sorted(winks, key=lambda wink: sum(under == wink.id for _, under in self._over))
+    @staticmethod
+    def _footprints(window: Window, discs: Sequence[tuple[Points, float]]) -> Mask:
+        mask = np.zeros(window.shape, np.uint8)
+        for centre_mm, radius_mm in discs:
+            centre = (window.to_cells(centre_mm) * 16).round().astype(int).tolist()
+            cv2.circle(mask, centre, round(16 * radius_mm * window.px_per_mm), [1], cv2.FILLED, shift=4)
+        return mask > 0
 
-    def _was_covered(self, wink: Wink) -> Mask:
-        return self._within([self._outside[w.id] for w in self._known if (w.id, wink.id) in self._over])
 
-    def _within(self, discs: Sequence[Floats]) -> Mask:
-        return np.min(discs, axis=0) < _EDGE_MM if discs else np.zeros_like(self._changed)
+def _places(group: Sequence[Detection]) -> list[tuple[Points, float]]:
+    return [(disc.apparent_mm, disc.radius_mm) for disc in likely_discs(group) or group[:1]]
 
-    def _showing(self, outside: Sequence[Floats], discs: Discs, index: int) -> Mask:
-        above = [outside[other] + _EDGE_MM for other in np.flatnonzero(discs.above[:, index]).tolist()]
-        return (outside[index] < -_EDGE_MM / 2) & self.patch.usable & ~self._within(above)
 
-    def _contradiction(self, wink: Wink, covers: Sequence[Floats]) -> Mask:
-        """Where a wink should show if it hadn't moved, but something else has come to."""
-        face = (self._outside[wink.id] < -_EDGE_MM) & self._changed
-        contradiction: Mask = face & (self._rows != list(Colour).index(wink.colour)) & ~self._within(covers)
-        return contradiction
+def _parts_round(due: Mask) -> list[tuple[slice, slice]]:
+    if not due.any():
+        return []
+    _, _, boxes, _ = cv2.connectedComponentsWithStats(widened(due, _CONTEXT).view(np.uint8))
+    return [(slice(top, top + rows), slice(left, left + columns)) for left, top, columns, rows, _ in boxes[1:].tolist()]
 
-    def _seems_unmoved(self, wink: Wink) -> bool:
-        face = (self._outside[wink.id] < -_EDGE_MM) & self.patch.usable
-        if self._mm2(face & self._felt) >= LEAST_EVIDENCE_MM2:
-            return False
-        return self._mm2(face & (self._rows == list(Colour).index(wink.colour))) >= LEAST_EVIDENCE_MM2
 
-    def _is_new(self, fresh: Discs, index: int, kept: Sequence[Wink]) -> bool:
-        """Whether a proposed disc shows colour that no kept wink accounts for."""
-        values = fresh.values[index]
-        row = self._memory.look.palette.distances(values[None, SHADE]).argmin()
-        alike = [self._outside[wink.id] for wink in kept if list(Colour).index(wink.colour) == row]
-        face = (self.patch.window.distance_mm(values[CENTRE]) < values[RADIUS]) & (self._rows == row)
-        return self._mm2(face & ~self._within(alike)) >= 2 * LEAST_EVIDENCE_MM2
+def _touching(mask: Mask, other: Mask) -> Mask:
+    """The whole of each region of a mask that another reaches into."""
+    count, numbered = cv2.connectedComponents(mask.view(np.uint8))
+    labels = np.asarray(numbered, np.int32)
+    is_touched = np.zeros(count, bool)
+    is_touched[labels[mask & other]] = True
+    return cast(Mask, is_touched[labels])

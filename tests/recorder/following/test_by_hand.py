@@ -4,7 +4,7 @@ from tests.vision.tracking.stage import Stage, at_home
 from winkeye.rules.equipment import Colour
 from winkeye.rules.play.events import Call, Correction, End, SetTurn, Undo
 from winkeye.rules.play.game import Game
-from winkeye.rules.play.state import Phase
+from winkeye.rules.play.state import Ending, Phase
 from winkeye.rules.position import Position, State
 
 
@@ -114,11 +114,14 @@ def test_the_result_stands_when_the_mat_is_swept_and_the_next_game_is_ready(midg
 
 
 def test_a_game_that_is_swept_away_unfinished_ends_with_a_question(midgame):
-    position = piled(midgame)
+    piled(midgame)
+    midgame.play({"red-3": (-200, -120)})
+    midgame.play({"yellow-3": (-200, 120)})
+    position = midgame.game.state.position
     midgame.stage.winks = at_home()
     midgame.wait(3)
     midgame.game = midgame.past[0]
-    assert (midgame.game.state.is_over, midgame.game.state.position) == (True, position)
+    assert (midgame.game.state.ending, midgame.game.state.position) == (Ending.MAT_CLEARED, position)
     assert midgame.doubts[0].kind == "final"
 
 

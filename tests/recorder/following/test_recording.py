@@ -24,8 +24,8 @@ def followed(frames, first=None):
     return [*games, recording.game]
 
 
-def graded(game, shared, name):
-    command = [sys.executable, shared / "grade.py", "game", shared / "games" / f"{name}.json", "--json"]
+def graded(game, shared, name, folder="games"):
+    command = [sys.executable, shared / "grade.py", "game", shared / folder / f"{name}.json", "--json"]
     record = json.dumps(record_to_json(game.record))
     return json.loads(subprocess.run(command, input=record, text=True, capture_output=True, check=True).stdout)["game"]
 
@@ -42,6 +42,19 @@ def test_every_shot_of_a_rendered_game_is_seen_and_nearly_all_are_exact(shared, 
     if first is None:
         assert (game.state.first, game.state.score.blue_red, game.state.score.green_yellow) == (Colour.GREEN, 2, 5)
         assert [each.state.phase for each in later] == [Phase.SQUIDGE_OFF]
+
+
+def test_a_game_with_four_people_round_the_table_is_one_game_with_every_count_right(shared):
+    [game] = followed(Video(shared / "games" / "game-sheen.mp4"))
+    figures = graded(game, shared, "game-sheen")
+    assert (game.state.first, figures["exact"], figures["invented"]) == (Colour.RED, figures["shots"], 0)
+
+
+@pytest.mark.parametrize("name", ["dark-start", "focus-hunting", "swaying"])
+def test_an_awkward_camera_misses_no_shot(shared, name):
+    [game] = followed(Video(shared / "awkward" / f"{name}.mp4"), Colour.BLUE)
+    figures = graded(game, shared, name, "awkward")
+    assert (figures["exact"], figures["invented"]) == (figures["shots"], 0)
 
 
 def opening(seconds):

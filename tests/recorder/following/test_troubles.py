@@ -19,7 +19,7 @@ def test_two_shots_whose_frames_are_missing_are_adopted_and_flagged(midgame):
 
 def test_a_seventh_red_is_named_and_never_counted(midgame):
     midgame.stage.others = [((-150, 0), 8, SHADES["red"])]
-    midgame.wait()
+    midgame.wait(4)
     [doubt] = midgame.doubts
     assert (midgame.shots, midgame.tiddlies, "small red" in doubt.message) == ([], EVEN, True)
     midgame.stage.others = []
@@ -30,6 +30,7 @@ def test_a_seventh_red_is_named_and_never_counted(midgame):
 def test_a_wink_knocked_out_of_the_pot_stays_potted(midgame):
     midgame.play({"blue-1": "pot"})
     midgame.play({"blue-1": (60, 10)})
+    midgame.wait(3)
     assert (len(midgame.shots), midgame.tiddlies[0], len(midgame.doubts)) == (1, 4, 1)
     midgame.play({"blue-1": "pot"})
     assert (len(midgame.shots), midgame.tiddlies[0], len(midgame.doubts)) == (1, 4, 0)

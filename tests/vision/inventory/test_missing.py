@@ -32,7 +32,8 @@ def test_a_missing_wink_is_not_certainly_potted_while_a_pile_could_hide_it():
     assert reading.tiddly_range["blue"] == (0, 3)
     (doubt,) = reading.doubts
     assert (doubt.kind, [choice.label for choice in doubt.choices]) == ("pot", ["Blue"])
-    counts = [reading.settled(0, [pick]) for pick in range(len(doubt.choices[0].answers))]
+    counts = [reading.settled(0, [pick]) for pick in range(len(doubt.choices[0].answers) - 1)]
+    assert doubt.choices[0].answers[-1].none
     assert {(one.tiddlies["blue"], one.certain) for one in counts} == {(0, True), (3, True)}
 
 

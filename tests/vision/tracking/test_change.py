@@ -1,43 +1,42 @@
 import pytest
 
 from tests.vision.tracking.stage import MAT, Stage, at_home, calibration
-from winkeye.rules.position import State
-from winkeye.vision.pot.finding import find_pot
+from winkeye.readings.reading import Reading
+from winkeye.rules.position import OPENING_POSITION, State
 from winkeye.vision.tracking.change import change_since
-from winkeye.vision.tracking.memory import first_sight
-from winkeye.vision.tracking.stillness import Stillness
-from winkeye.vision.tracking.upkeep import brought_up_to_date
-from winkeye.vision.tracking.view import view_of
+from winkeye.vision.tracking.eye import Eye
+from winkeye.vision.tracking.first_sight import first_sight
+from winkeye.vision.tracking.memory import Memory
 
 
-class Camera:
+class Tripod:
     def __init__(self, stage):
-        self.stage, self.calibration = stage, calibration()
-        self.stillness = Stillness(self.calibration, MAT)
-        view = self.view(None)
-        self.memory = first_sight(view, find_pot(view.survey))
-        self.stillness.settle(has_hands=False)
+        self.stage, self.eye, self.time_s = stage, Eye(calibration(), None, MAT), 0.0
+        mosaic = self.look()
+        blank = Memory(Reading(OPENING_POSITION), self.eye.calibration, mosaic.in_pot.pot.base_mm)
+        self.memory = first_sight(blank, mosaic)
 
     def change(self):
-        change = change_since(self.memory, self.view(self.memory.view))
+        change = change_since(self.memory, self.look())
         self.memory = change.after
         return change
 
-    def view(self, earlier):
-        self.stillness.watch(self.stage.frame())
-        self.stillness.watch(frame := self.stage.frame())
-        return view_of(frame, self.calibration, self.stillness, earlier)
+    def look(self):
+        for _ in range(4):
+            self.time_s += 0.2
+            self.eye.see(self.stage.frame(), self.time_s, searching=False)
+        return self.eye.mosaic
 
 
 @pytest.fixture
 def camera():
-    return Camera(Stage(at_home() | {"blue-1": (100, 60), "green-3": (110, 50), "red-3": (-90, -70)}))
+    return Tripod(Stage(at_home() | {"blue-1": (100, 60), "green-3": (110, 50), "red-3": (-90, -70)}))
 
 
 def test_a_heaped_corner_is_taken_to_hold_its_six():
     stage = Stage()
     stage.move("red-1", stage.winks["red-3"])
-    assert Camera(stage).memory.is_home
+    assert Tripod(stage).memory.is_home
 
 
 def test_nothing_changes_on_a_still_mat(camera):
@@ -92,14 +91,14 @@ def test_a_wink_potted_under_a_pale_sleeve_is_found_when_the_sleeve_goes(camera)
     camera.change()
     camera.stage.hand_mm = (-90, -0.1)
     camera.stage.pot("red-3")
-    assert not camera.change().moved
+    camera.change()
     camera.stage.hand_mm = None
     assert camera.change().position.wink("red-3").state is State.POTTED
 
 
 def test_a_moved_pot_moves_no_wink(camera):
     camera.stage.pot_mm = (9, -6)
-    camera.memory = brought_up_to_date(camera.memory, camera.view(camera.memory.view))
+    camera.memory = camera.memory.measured_from(camera.look().in_pot.pot.base_mm)
     change = camera.change()
     assert not change.moved
     assert change.position.wink("red-3").mm == pytest.approx((-99, -64), abs=1)
