@@ -92,6 +92,8 @@ class Scorer:
             # The shot that ended it may have been misread, but after it the winks are only being cleared up.
             in_doubt = {wink for doubt in present_reading(self.game).doubts for wink in doubt.winks}
             return self._amended(change, now_s) if not change.moved and change.turned_up <= in_doubt else self
+        if not moment.was_watched and signs.is_measured_anew(change):
+            return self._corrected(change, now_s)
         if state.phase is Phase.SQUIDGE_OFF:
             return self._in_squidge_off(change, moment)
         if signs.is_putting_back(change, state) and state.last_shot:

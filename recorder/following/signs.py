@@ -28,6 +28,13 @@ def has_really_moved(change: Change) -> bool:
     )
 
 
+def is_measured_anew(change: Change) -> bool:
+    """Whether it is no more than a new calibration would make of the same position."""
+    before, after = change.before, change.position
+    is_same = all(wink.state is after.wink(wink.id).state for wink in before.winks)
+    return is_same and all(change.distance_mm(wink_id) < HAND_ERROR_MM for wink_id in change.moved)
+
+
 def colour_played(change: Change, state: GameState) -> Colour:
     """The first in turn that could have made the shot. A wink that is played on a pile may itself stay put."""
     before = change.before

@@ -98,7 +98,8 @@ class Steadier:
             return None
         self._motion, share, sharpness = followed
         self._frames, self._worn_frames = self._frames + 1, self._worn_frames + 1 if share < _WORN_SHARE else 0
-        if self._worn_frames > _WORN_FRAMES and sharpness > _SHARP:
+        # The first landmarks were chosen with no earlier frame to show which of them are on a player.
+        if self._worn_frames > min(_WORN_FRAMES, self._frames // 4) and sharpness > _SHARP:
             self._worn_frames, fresh = 0, self._chosen(relief)
             self._landmarks = fresh if len(fresh.places) >= 2 * _LEAST_LANDMARKS else self._landmarks
         if self._frames % _WORN_FRAMES == 0:
