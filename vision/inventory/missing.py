@@ -12,8 +12,9 @@ from winkeye.vision.pot.contents import PotContents
 
 # What is less likely than this is not asked about.
 NEGLIGIBLE = 0.009
-# The share of potted winks that don't show though the floor is in view and looks bare.
-_UNSEEN_IN_PLAIN_VIEW = 0.02
+# The share of potted winks that don't show though the floor is in view and looks bare. In renders, none of 64 pots
+# that held winks looked so.
+_UNSEEN_IN_PLAIN_VIEW = 0.01
 # An unsure glimpse of this size doubles the odds of its colour.
 _HINT_MM2 = 25.0
 
