@@ -18,6 +18,7 @@ import cv2
 import numpy as np
 import psutil
 
+from benchmarks.grading import SHARED, grader
 from winkeye.calibration.geometry import Image
 from winkeye.commands.demo import VIDEO
 from winkeye.recorder.cameras.video import Video, VideoFrame
@@ -27,8 +28,11 @@ from winkeye.rules.formats.record_json import record_from_json, record_to_json
 from winkeye.rules.play.game import Game, replay
 from winkeye.vision.threads import one_thread
 
-GAMES = ("game-1080p", "game-4k", "game-rough")
-FIGURES = ("shots", "seen", "invented", "undone", "right_colour", "exact", "delay_s")
+# Four people stand round the table in these, and the webcam sways and adjusts itself.
+HALL_GAMES = ("game-hall", "game-sheen")
+GAMES = ("game-1080p", "game-4k", "game-rough", *HALL_GAMES)
+FIGURES = ("games", "shots", "seen", "invented", "undone", "right_colour", "exact", "asked", "delay_s")
+MOST_TIMES_DECODING = 3
 TABLES, CORES = 4, 2
 MEMORY_LAPS = 10
 DECODING = "import cv2, sys\ncv2.setNumThreads(1)\nv = cv2.VideoCapture(sys.argv[1])\nwhile v.read()[0]: pass"
@@ -40,16 +44,18 @@ def first_of(video: Path) -> Colour | None:
     return None if "troubles" in truth else Colour(truth["first"])
 
 
-def graded(video: Path, record: dict) -> str:
-    truth = video.with_suffix(".json")
-    command = [sys.executable, video.parent.parent / "grade.py", "game", truth, "--json"]
-    row = json.loads(subprocess.run(command, input=json.dumps(record), text=True, capture_output=True).stdout)["game"]
+def graded(video: Path, records: list[dict]) -> str:
+    """Each video holds one game, so a second record is a fault. Its shots still count."""
+    truth = json.loads(video.with_suffix(".json").read_text())
+    row = grader(video.parent.parent).grade_game(truth, records, False)["game"]
     line = "  ".join(f"{name} {row[name]}" for name in FIGURES)
-    known = json.loads(truth.read_text())
-    if "result" in known:
-        state = replay(record_from_json(record)).state
-        is_right = state.is_over and state.score and str(state.score.blue_red) == known["result"]["blue_red"]
-        line += f"  starter {'right' if state.first == known['first'] else 'WRONG'}"
+    if not records:
+        return line
+    state = replay(record_from_json(records[0])).state
+    if first_of(video) is None:
+        line += f"  starter {'right' if state.first == truth['first'] else 'WRONG'}"
+    if "result" in truth:
+        is_right = state.is_over and state.score and str(state.score.blue_red) == truth["result"]["blue_red"]
         line += f"  result {'right' if is_right else 'WRONG'}"
     return line
 
@@ -65,10 +71,10 @@ def timed(*arguments: object) -> tuple[str, float]:
 
 
 @cache
-def recorded(video: Path) -> tuple[dict, float]:
+def recorded(video: Path) -> tuple[list[dict], float]:
     first = ["--first", colour] if (colour := first_of(video)) else []
     output, used_s = timed("-m", "winkeye", "record", "--json", *first, video)
-    return json.loads(output.splitlines()[0]), used_s
+    return [json.loads(line) for line in output.splitlines()], used_s
 
 
 def accuracy(videos: list[Path]) -> None:
@@ -79,9 +85,10 @@ def accuracy(videos: list[Path]) -> None:
 def speed(videos: list[Path]) -> None:
     for video in videos:
         recording_s, decoding_s = recorded(video)[1], timed("-c", DECODING, video)[1]
+        ratio = recording_s / decoding_s
         print(
             f"{video.stem:11} record {recording_s:.1f} s  decoding {decoding_s:.1f} s  "
-            f"ratio {recording_s / decoding_s:.2f} (at most 2.5)"
+            f"ratio {ratio:.2f} (at most {MOST_TIMES_DECODING}){'  TOO SLOW' * (ratio > MOST_TIMES_DECODING)}"
         )
 
 
@@ -96,8 +103,15 @@ def _follow_every_frame(video: Path) -> tuple[float, float, float]:
 
 
 def tables(videos: list[Path]) -> None:
+    """The first tidy game below 4K, and the first with people in it."""
+    hall = [video for video in videos if video.stem in HALL_GAMES]
+    tidy = [video for video in videos if video not in hall and "4k" not in video.stem]
+    for video in tidy[:1] + hall[:1]:
+        _follow_at_every_table(video)
+
+
+def _follow_at_every_table(video: Path) -> None:
     """Four followers at once, each as fast as it can go. They keep up if none takes longer than its video."""
-    video = next(video for video in videos if "4k" not in video.stem)
     with ProcessPoolExecutor(TABLES, get_context("spawn")) as pool:
         lengths_s, used_s, taken_s = zip(*pool.map(_follow_every_frame, [video] * TABLES), strict=True)
     print(
@@ -171,15 +185,15 @@ def variants(videos: list[Path]) -> None:
             record = record_to_json(follow_variant(video, name).record)
             for event in record["events"]:
                 event |= {field: event[field] / slowed for field in ("time_s", "played_s") if field in event}
-            print(f"{video.stem:11} {name:24} {graded(video, record)}", flush=True)
+            print(f"{video.stem:11} {name:24} {graded(video, [record])}", flush=True)
 
 
 def main() -> None:
     parts = {part.__name__: part for part in (accuracy, speed, tables, memory, variants)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"of {', '.join(parts)}; by default all but the last")
-    parser.add_argument("--shared", type=Path, default=Path(__file__).resolve().parents[2] / "shared")
-    parser.add_argument("--game", action="append", help="by default all three")
+    parser.add_argument("--shared", type=Path, default=SHARED)
+    parser.add_argument("--game", action="append", help="by default all five")
     arguments = parser.parse_args()
     if unknown := set(arguments.parts) - set(parts):
         parser.error(f"no part is called {', '.join(unknown)}. Choose from {', '.join(parts)}")

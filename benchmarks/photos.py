@@ -7,6 +7,7 @@ import sys
 import time
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 import cv2
 import numpy as np
@@ -15,31 +16,58 @@ import psutil
 from benchmarks.answering import settles_the_score
 from benchmarks.grading import SHARED, grade, grader, show
 from benchmarks.hough import read_by_hough
+from benchmarks.odds import claims, reliability
 from winkeye.readings.reading_json import reading_to_json
-from winkeye.vision.pipeline import Options, read_photo
+from winkeye.rules.errors import WinkeyeError
+from winkeye.vision.pipeline import Options, PhotoReading, read_photo
 
+_RENDERS = ("scenes", "hall")
+_PHOTOGRAPHS = ("real", "real/webcam")
+_TIMED_TIERS = ("4k", "hall")
+_4K_PX = [3840, 2160]
 _MOST_ANSWERS = 3
 
 
-def measure_renders(shared: Path) -> None:
-    ours, plain, settled, seconds = [], [], [], []
-    for path in sorted((shared / "scenes").glob("*.jpg")):
+def read(path: Path, options: Options) -> tuple[PhotoReading | None, dict[str, Any]]:
+    """A photo that is refused is graded as showing nothing."""
+    try:
+        photo = read_photo(path, path.name, options)
+    except WinkeyeError as error:
+        return None, {"source": str(path), "error": error.to_json(), "winks": [], "squops": []}
+    return photo, dict(reading_to_json(photo.reading, str(path)))
+
+
+def measure_renders(shared: Path, folder: str) -> list[tuple[float, bool]]:
+    """Returns each answer's stated likelihood, and whether it was true."""
+    ours, plain, settled, seconds, outcomes, judge = [], [], [], [], [], grader(shared)
+    for path in sorted((shared / folder).glob("*.jpg")):
         truth = json.loads(path.with_suffix(".json").read_bytes())
         clock = [time.process_time()]
         cv2.imread(str(path))
         clock.append(time.process_time())
-        photo = read_photo(path, path.name)
+        photo, reading = read(path, Options())
         clock.append(time.process_time())
-        ours.append(reading_to_json(photo.reading, str(path)))
-        if truth["whole_mat"]:
+        ours.append(reading)
+        if not truth["whole_mat"]:
+            continue
+        if photo and photo.calibration.mat:
             plain.append(read_by_hough(photo.image, photo.calibration) | {"source": str(path)})
             clock.append(time.process_time())
-            settled.append(settles_the_score(photo.reading, truth, grader(shared), _MOST_ANSWERS))
-        if truth["tier"] == "4k":
-            seconds.append(np.diff(clock))
-    show("Renders", grade(shared, ours))
-    show("Renders, by HoughCircles", grade(shared, plain))
+            if truth["tier"] in _TIMED_TIERS and truth["size"] == _4K_PX:
+                seconds.append(np.diff(clock))
+        settled.append(photo is not None and settles_the_score(photo.reading, truth, judge, _MOST_ANSWERS))
+        outcomes += claims(reading, truth, judge)
+    show(f"Renders in {folder}/", grade(shared, ours))
+    if plain:
+        show(f"Renders in {folder}/, by HoughCircles", grade(shared, plain))
     print(f"The score is right and settled within {_MOST_ANSWERS} answers on {sum(settled)} of {len(settled)}.")
+    if seconds:
+        _print_speed(seconds)
+    return outcomes
+
+
+def _print_speed(seconds: list[np.ndarray]) -> None:
+    """For each photo, the processor time of decoding, of reading and of the baseline."""
     decoding, reading, hough = np.mean(seconds, axis=0)
     ratios = [one[1] / one[0] for one in seconds]
     print(f"A 4K photo takes {1000 * reading:.0f} ms, {reading / decoding:.1f} times cv2.imread", end=" ")
@@ -48,10 +76,11 @@ def measure_renders(shared: Path) -> None:
 
 
 def measure_photographs(shared: Path) -> None:
-    options = Options(px_per_mm=2, any_set=True)
-    paths = sorted((shared / "real").glob("*.png"))
-    readings = [reading_to_json(read_photo(path, path.name, options).reading, str(path)) for path in paths]
-    show("Photographs of counters and chips", {"real": grade(shared, readings)["real"]})
+    options, figures = Options(px_per_mm=2, any_set=True), {}
+    for folder in _PHOTOGRAPHS:
+        readings = [read(path, options)[1] for path in sorted((shared / folder).glob("*.png"))]
+        figures[folder] = grade(shared, readings)["all"]
+    show("Photographs of counters and chips", figures)
 
 
 def measure_memory(path: Path) -> None:
@@ -66,10 +95,12 @@ def measure_memory(path: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("shared", nargs="?", type=Path, default=SHARED, help="holds grade.py, scenes/ and real/")
+    parser.add_argument("shared", nargs="?", type=Path, default=SHARED, help="holds grade.py, scenes/, hall/ and real/")
     shared = parser.parse_args().shared
     cv2.setNumThreads(1)
-    measure_renders(shared)
+    outcomes = [outcome for folder in _RENDERS for outcome in measure_renders(shared, folder)]
+    if outcomes:
+        show("Odds, on all the whole mats", reliability(outcomes))
     measure_photographs(shared)
     measure_memory(min((shared / "scenes").glob("phone-*.jpg")))
 
