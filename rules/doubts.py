@@ -20,7 +20,7 @@ class DoubtKind(StrEnum):
 
 
 CONTACT_KINDS = (DoubtKind.CLOSE_CALL, DoubtKind.ORDER)
-# These have a choice for each colour, whose answers count winks rather than name them.
+# These have a choice for each colour, or for each wink that is out of view. Winks of a colour stand in for each other.
 COUNT_KINDS = (DoubtKind.POT, DoubtKind.OUT_OF_VIEW)
 
 

@@ -61,7 +61,7 @@ def calibrate(
     else:
         raise WinkeyeError(
             "no_mat",
-            f"No mat with a pot at its centre found in {name}. Get all four corners and the pot in the picture, "
+            f"No mat with a pot near its middle found in {name}. Get all four corners and the pot in the picture, "
             "or pass --corners." + (" Check too that the --lens photos are from the same camera." if boards else ""),
         )
     save_calibration(calibration, out)

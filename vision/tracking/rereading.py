@@ -32,7 +32,7 @@ _CONTEXT = 24
 _EDGE = 25
 # A disc that is found within this of where it was has not been read differently.
 _SAME_PLACE_MM = 1.5
-# A third of what a photo may take, so that a heap of other things holds up no frame for long.
+# Far fewer than a photo may take, so that a heap of other things holds up no frame for long.
 _MOST_MOVES = 80
 
 
