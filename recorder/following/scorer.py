@@ -103,7 +103,9 @@ class Scorer:
             return self._corrected(change, now_s)
         if signs.is_clearing_up(change, state):
             return self._asking_if_final(change.position, now_s)
-        if not change.moved or self._is_more_of_last_shot(change, moment):
+        if not change.moved and (late := signs.brought_in_unnoticed(change, state)):
+            change = replace(change, moved=late, turned_up=change.turned_up - late)
+        elif not change.moved or self._is_more_of_last_shot(change, moment):
             return self._amended(change, now_s)
         scorer = self
         if change.turned_up:

@@ -47,6 +47,17 @@ def colour_played(change: Change, state: GameState) -> Colour:
     return next(colour for colour in _in_turn(state.to_play or Colour.BLUE) if colour in colours)
 
 
+def brought_in_unnoticed(change: Change, state: GameState) -> frozenset[str]:
+    """A wink of the colour to play that was in its corner at the last shot, and has turned up alone in the field."""
+    last, position = state.last_shot, change.position
+    if last is None or last.colour is state.to_play:
+        return frozenset()
+    waiting = (position.wink(i) for i in change.turned_up if last.before.wink(i).state is State.UNPLAYED)
+    alone = (wink for wink in waiting if wink.state is State.FREE and wink.mm and not position.is_in_pile(wink))
+    late = frozenset(wink.id for wink in alone if wink.colour is state.to_play) - change.unconfirmed
+    return late if len(late) == 1 else frozenset()
+
+
 def is_one_shot(change: Change, was_watched: bool = True) -> bool:
     """Whether one wink could have set all the others moving. Unwatched, they must have been in one pile."""
     movers = [wink_id for wink_id in change.moved if change.distance_mm(wink_id) >= LEAST_MOVE_MM]

@@ -82,7 +82,7 @@ def change_since(memory: Memory, mosaic: Mosaic) -> Change:
     stayed = {wink_id for wink_id, seen in matches.items() if comparison.has_stayed(before.wink(wink_id), seen)}
     landed = {i: memory.at(before.wink(i), seen) for i, seen in matches.items() if i not in stayed}
     gone = [wink for wink in before.winks if traces[wink.id] is Trace.GONE and wink.id not in matches]
-    gone += _potted_off_its_like(comparison, matches, news.gained - {wink.colour for wink in gone})
+    gone += _potted_off_its_like(comparison, matches, landed, news.gained - {wink.colour for wink in gone})
     gone += [wink for wink in uncovered(before, {*landed, *(wink.id for wink in gone)}) if wink.id not in matches]
     vanished = account_for_vanished(gone, before, list(landed.values()), news)
 
@@ -148,12 +148,19 @@ def _unless_knocked_out(matches: dict[str, Sighting], memory: Memory) -> dict[st
     return matches if is_emptied else {i: seen for i, seen in matches.items() if i not in out}
 
 
-def _potted_off_its_like(comparison: Comparison, matches: dict[str, Sighting], gained: frozenset[Colour]) -> list[Wink]:
+def _potted_off_its_like(
+    comparison: Comparison, matches: dict[str, Sighting], landed: dict[str, Wink], gained: frozenset[Colour]
+) -> list[Wink]:
     """A wink that lay on one of its own colour leaves hardly a trace, so the pot has to say that it has gone."""
     free = (w for w in comparison.memory.position.winks if w.state is State.FREE and w.id not in matches)
-    return [
-        w for w in free if w.colour in gained and comparison.traces[w.id] is Trace.COVERED and comparison.was_stirred(w)
-    ][:1]
+    lost = (w for w in free if comparison.traces[w.id] is Trace.COVERED and comparison.was_stirred(w))
+    return [w for w in lost if w.colour in gained and not any(_would_hide(other, w) for other in landed.values())][:1]
+
+
+def _would_hide(upper: Wink, lower: Wink) -> bool:
+    """Whether a wink of another colour has landed over the middle of this one."""
+    is_over = upper.mm and lower.mm and math.dist(upper.mm, lower.mm) < upper.size.radius_mm
+    return bool(is_over) and upper.colour is not lower.colour
 
 
 def _as_now_seen(wink: Wink, seen: Sighting | None, comparison: Comparison) -> Wink:

@@ -88,3 +88,11 @@ def test_playing_with_leftover_winks_is_no_game(new_match):
     match.stage.winks = {name: home_mm(name) for name in match.stage.winks}
     match.wait(2)
     assert (match.past, match.shots, match.game.state.phase) == ([], [], Phase.SQUIDGE_OFF)
+
+
+def test_a_wink_that_seems_a_little_off_after_a_gap_has_not_been_played(midgame):
+    midgame.stage.move("red-1", (-85, -70))
+    midgame.time_s += 5
+    midgame.wait(2)
+    assert (midgame.colours, midgame.flags) == ([], [])
+    assert midgame.wink_at(-85, -70).mm == pytest.approx((-85, -70), abs=1)
