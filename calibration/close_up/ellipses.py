@@ -73,7 +73,7 @@ def _ellipses(image: Image) -> Floats:
 
 def _on_the_mat(pose: Pose, ellipses: Floats) -> tuple[Floats, Points]:
     """The logarithm of each one's radius, and how far from round it is, as two parts that are each near 0."""
-    ends = pose.to_mm(ellipses.reshape(-1, 2)).reshape(-1, 4, 2)
+    ends = pose.to_mm(np.asarray(ellipses, np.float64).reshape(-1, 2)).reshape(-1, 4, 2)
     first, second = np.moveaxis(ends[:, :2] - ends[:, 2:], 1, 0) / 2
     area = np.abs(first[:, 0] * second[:, 1] - first[:, 1] * second[:, 0]) + 1e-12
     stretch, shear = (np.square(first) - np.square(second)).sum(axis=1) / 2, (first * second).sum(axis=1)

@@ -98,7 +98,10 @@ def _fit(view: Calibration, mat: Mat, sides: list[Points], size_px: tuple[int, i
         here, *nudged = trials(chosen)
         return np.asarray((np.array(nudged) - here).T / 1e-6)
 
-    def loss(squares: Floats) -> Floats:
+    def errors(chosen: Points) -> Points:
+        return np.asarray(trials(chosen)[0])
+
+    def loss(squares: Points, /, *, cost_only: bool | None = None) -> Points:
         """Geman and McClure's for the edges and the shape, with its first two derivatives. Priors are squared."""
         ease, share = np.full(len(squares), 1 / _OUTLIER**2), np.ones(len(squares))
         ease[-2:], share[:-4] = 0, 1 / _POINTS_PER_WANDER
@@ -107,9 +110,7 @@ def _fit(view: Calibration, mat: Mat, sides: list[Points], size_px: tuple[int, i
     low, high = np.full(10, -np.inf), np.full(10, np.inf)
     low[8:], high[8:] = (K1_RANGE[0], -1), (K1_RANGE[1], 2)
     first = values[free].clip(low[free], high[free])
-    values[free] = least_squares(
-        lambda chosen: trials(chosen)[0], first, jacobian, (low[free], high[free]), "dogbox", loss=loss, max_nfev=7
-    ).x
+    values[free] = least_squares(errors, first, jacobian, (low[free], high[free]), "dogbox", loss=loss, max_nfev=7).x
     centred, focal_now = homographies(values[None])[0], float(np.exp(values[9]))
     lens = replace(lens, k1=float(values[8]), focal_px=focal_now * unit_px)
     return Calibration(size_px, frame @ centred, camera_position_mm(centred, focal_now), mat, lens)

@@ -69,8 +69,8 @@ def _counts(mine: Sequence[Absentee], position: Position, least: float) -> list[
     ways: dict[tuple[State, ...], list[tuple[float, tuple[Whereabouts, ...]]]] = {}
     for places in product(*(one.places for one in mine)):
         # Squopped or not played, a wink is worth nothing, so nobody is asked which.
-        states = tuple(sorted(p.wink.state if p.wink.state is not State.UNPLAYED else State.SQUOPPED for p in places))
-        ways.setdefault(states, []).append((prod(place.likelihood for place in places), places))
+        worth = tuple(sorted(p.wink.state if p.wink.state is not State.UNPLAYED else State.SQUOPPED for p in places))
+        ways.setdefault(worth, []).append((prod(place.likelihood for place in places), places))
     totals = {states: sum(likelihood for likelihood, _ in alike) for states, alike in ways.items()}
     best = max(totals, key=lambda states: totals[states])
     offered = sorted(

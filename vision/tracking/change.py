@@ -78,7 +78,7 @@ def made_sure(change: Change, wink_ids: set[str]) -> Change:
 def change_since(memory: Memory, mosaic: Mosaic) -> Change:
     before, comparison = memory.position, Comparison(memory, mosaic)
     traces, news = comparison.traces, pot_news(memory.in_pot, mosaic.in_pot, before)
-    matches = _unless_knocked_out(comparison.matches(news), memory)
+    matches = _unless_knocked_out(comparison.matches(news), memory, mosaic)
     stayed = {wink_id for wink_id, seen in matches.items() if comparison.has_stayed(before.wink(wink_id), seen)}
     landed = {i: memory.at(before.wink(i), seen) for i, seen in matches.items() if i not in stayed}
     gone = [wink for wink in before.winks if traces[wink.id] is Trace.GONE and wink.id not in matches]
@@ -137,13 +137,16 @@ def change_since(memory: Memory, mosaic: Mosaic) -> Change:
     )
 
 
-def _unless_knocked_out(matches: dict[str, Sighting], memory: Memory) -> dict[str, Sighting]:
-    """A wink that was surely potted stays potted, unless the pot is being emptied or never showed its colour."""
+def _unless_knocked_out(matches: dict[str, Sighting], memory: Memory, mosaic: Mosaic) -> dict[str, Sighting]:
+    """A wink that was surely potted stays potted, unless the pot is being emptied or doesn't show its colour.
+
+    Later winks hide it there, so it must also lie by itself: in a pile, a disc too many is likelier a misreading.
+    """
+    piled = {seen for contact in mosaic.contacts if contact.touches for seen in (contact.over, contact.under)}
     in_doubt = {wink for doubt in memory.reading.doubts if doubt.kind != DoubtKind.EXTRA_DISC for wink in doubt.winks}
     out = [i for i in matches if memory.position.wink(i).state is State.POTTED and i not in in_doubt]
-    out = [
-        i for i in out if not memory.in_pot or memory.in_pot.contents.area_mm2(matches[i].colour) or i in memory.ruled
-    ]
+    shown = {i for i in out if not memory.in_pot or memory.in_pot.contents.area_mm2(matches[i].colour)}
+    out = [i for i in out if i in shown or i in memory.ruled or matches[i] in piled]
     is_emptied = len(out) > 1 or any(memory.is_in_corner(matches[i].mm) for i in out)
     return matches if is_emptied else {i: seen for i, seen in matches.items() if i not in out}
 

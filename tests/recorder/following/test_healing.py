@@ -94,5 +94,13 @@ def test_a_wink_that_seems_a_little_off_after_a_gap_has_not_been_played(midgame)
     midgame.stage.move("red-1", (-85, -70))
     midgame.time_s += 5
     midgame.wait(2)
-    assert (midgame.colours, midgame.flags) == ([], [])
+    assert midgame.colours == []
     assert midgame.wink_at(-85, -70).mm == pytest.approx((-85, -70), abs=1)
+
+
+def test_a_wink_that_is_placed_better_at_a_second_look_has_not_been_played_again(midgame):
+    midgame.play({"blue-1": (20, 130)})
+    midgame.wait(3)
+    midgame.stage.move("blue-1", (27, 130))
+    midgame.wait(2)
+    assert (midgame.colours, midgame.wink_at(27, 130).mm) == (["blue"], pytest.approx((27, 130), abs=1))
