@@ -146,9 +146,10 @@ def _unless_knocked_out(matches: dict[str, Sighting], memory: Memory, mosaic: Mo
     in_doubt = {wink for doubt in memory.reading.doubts if doubt.kind != DoubtKind.EXTRA_DISC for wink in doubt.winks}
     out = [i for i in matches if memory.position.wink(i).state is State.POTTED and i not in in_doubt]
     shown = {i for i in out if not memory.in_pot or memory.in_pot.contents.area_mm2(matches[i].colour)}
-    out = [i for i in out if i in shown or i in memory.ruled or matches[i] in piled]
-    is_emptied = len(out) > 1 or any(memory.is_in_corner(matches[i].mm) for i in out)
-    return matches if is_emptied else {i: seen for i, seen in matches.items() if i not in out}
+    sure = [i for i in out if i in shown or i in memory.ruled]
+    is_emptied = len(sure) > 1 or any(memory.is_in_corner(matches[i].mm) for i in sure)
+    kept_in = {*sure, *(i for i in out if matches[i] in piled)}
+    return matches if is_emptied else {i: seen for i, seen in matches.items() if i not in kept_in}
 
 
 def _potted_off_its_like(
