@@ -247,8 +247,7 @@ class Scorer:
             return False
         is_out_of_turn = signs.colour_played(change, state) is not state.to_play
         # A wink that has just landed in a pile may be placed better by a second look.
-        was, now = state.last_shot.before, state.last_shot.after
-        played = {i for i in change.moved if not signs.is_near(was.wink(i), now.wink(i), signs.HAND_ERROR_MM)}
+        played = signs.sent_by(state.last_shot)
         is_nudge = all(change.distance_mm(i) < signs.HAND_ERROR_MM / (1 if i in played else 2) for i in change.moved)
         is_put_back = all(wink_id in state.last_shot.off_mat for wink_id in change.moved) and all(
             not state.position.wink(wink_id).in_play for wink_id in change.moved

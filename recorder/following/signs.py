@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from winkeye.rules.equipment import Colour
 from winkeye.rules.movement import LEAST_MOVE_MM
-from winkeye.rules.play.state import GameState, Phase
+from winkeye.rules.play.state import GameState, Phase, PlayedShot
 from winkeye.rules.play.turns import out_of_turn
 from winkeye.rules.position import Position, State, Wink
 from winkeye.rules.sides import next_colour
@@ -92,14 +92,18 @@ def is_desquopping(change: Change, state: GameState) -> bool:
     )
 
 
+def sent_by(shot: PlayedShot) -> set[str]:
+    """The winks that it moved by more than a hand's error."""
+    return {wink.id for wink in shot.after.winks if not is_near(wink, shot.before.wink(wink.id), HAND_ERROR_MM)}
+
+
 def is_putting_back(change: Change, state: GameState) -> bool:
     """Whether the winks of the last shot, and no others, are back where they were before it."""
     shot = state.last_shot
     if shot is None:
         return False
-    played = {wink.id for wink in shot.after.winks if not is_near(wink, shot.before.wink(wink.id), HAND_ERROR_MM)}
     is_back = all(is_near(wink, shot.before.wink(wink.id), HAND_ERROR_MM) for wink in change.position.winks)
-    has_gone_far = any(change.distance_mm(wink_id) > 2 * HAND_ERROR_MM for wink_id in played)
+    has_gone_far = any(change.distance_mm(wink_id) > 2 * HAND_ERROR_MM for wink_id in sent_by(shot))
     return is_back and has_gone_far and (bool(state.flags) or shot.colour is not state.to_play)
 
 

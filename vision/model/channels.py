@@ -35,8 +35,8 @@ class Surface(IntEnum):
 # A sort of wink is twice its colour's place in the order of play, plus one if it is large.
 SORTS = 8
 
-# The finder's channels. All but the radius are logits. Centres are where the upper face seems to be.
-WINK_CENTRES = slice(0, SORTS)
+# The finder's channels, after one for the centres of each sort of wink.
+# All but the radius are logits. Centres are where the upper face seems to be.
 OTHER_CENTRE = SORTS
 RIM_CENTRE = SORTS + 1
 CENTRES = slice(0, RIM_CENTRE + 1)
