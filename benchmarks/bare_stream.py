@@ -13,7 +13,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from winkeye.api.network import listen
+from winkeye.api.serving.network import listen
 from winkeye.api.streams import HEARTBEAT_S
 
 

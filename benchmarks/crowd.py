@@ -24,7 +24,7 @@ from benchmarks.serving import Server, full_shot, scorer_at
 from benchmarks.verdicts import median_ms, median_ratio, print_load, within
 from benchmarks.viewers import Viewer, stalled, time_to_reach, watching
 from winkeye.api.limits import MOST_UPLOADS
-from winkeye.api.server import allow_many_connections
+from winkeye.api.serving.server import allow_many_connections
 from winkeye.commands.demo import VIDEO
 
 CROWD, CROWD_SHOTS = 1000, 15

@@ -20,7 +20,7 @@ from benchmarks.crowd import CAMERA_SHOTS, LONGEST_VIDEO_S
 from benchmarks.serving import Server, full_shot
 from benchmarks.storage import store_games
 from benchmarks.verdicts import median_ms, print_load, within
-from winkeye.api.server import allow_many_connections
+from winkeye.api.serving.server import allow_many_connections
 from winkeye.commands.demo import VIDEO
 
 GAMES, SPECTATORS = 1500, 500

@@ -28,10 +28,10 @@ def serve(
     data: DataOption = None,
 ) -> None:
     """Run live tables, their pages and the HTTP API."""
-    from winkeye.api import network, server
     from winkeye.api.app import create_app
+    from winkeye.api.serving import network, server
+    from winkeye.api.serving.token import scorers_token
     from winkeye.api.site import Settings
-    from winkeye.api.token import scorers_token
     from winkeye.recorder.cameras.addresses import SourceKind, parse_source
     from winkeye.recorder.cameras.capture import probe
     from winkeye.recorder.tables.hall import Hall

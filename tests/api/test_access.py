@@ -2,8 +2,8 @@ import re
 
 import pytest
 
+from winkeye.api.serving.token import scorers_token
 from winkeye.api.site import Settings
-from winkeye.api.token import scorers_token
 
 PASS = {"type": "pass"}
 

@@ -17,7 +17,7 @@ from benchmarks.viewers import time_to_reach, watching
 from tests.faults.conftest import refusal, winkeye_after
 from tests.recorder.stand_ins import awaited, eventually, jpeg_of, shot
 from winkeye.api import limits
-from winkeye.api.server import allow_many_connections
+from winkeye.api.serving.server import allow_many_connections
 from winkeye.rules.formats.fields import DEEPEST_NESTING, LONGEST_TEXT
 from winkeye.vision.decode import MAX_BYTES, MAX_PIXELS
 

@@ -14,7 +14,7 @@ from tests.pages.rig import PHONE, PROJECTOR, TOKEN
 from tests.recorder.conftest import mjpeg, open_hall, script
 from tests.recorder.stand_ins import eventually
 from winkeye.api.app import create_app
-from winkeye.api.network import listen
+from winkeye.api.serving.network import listen
 from winkeye.api.site import Settings
 from winkeye.recorder.cameras.addresses import parse_source
 from winkeye.rules.words.notation import parse_points

@@ -6,8 +6,8 @@ import psutil
 import pytest
 
 from tests.recorder.stand_ins import awaited
-from winkeye.api.network import checked_public_url, listen, urls
-from winkeye.api.server import next_client
+from winkeye.api.serving.network import checked_public_url, listen, urls
+from winkeye.api.serving.server import next_client
 from winkeye.rules.errors import WinkeyeError
 
 
