@@ -39,7 +39,9 @@ if sys.platform == "win32":
     PROCESSES = multiprocessing.get_context("spawn")
 else:
     PROCESSES = multiprocessing.get_context("forkserver")
-    PROCESSES.set_forkserver_preload(["benchmarks.serving", "winkeye.cli", "winkeye.api.app", "winkeye.api.serving.server"])
+    PROCESSES.set_forkserver_preload(
+        ["benchmarks.serving", "winkeye.cli", "winkeye.api.app", "winkeye.api.serving.server"]
+    )
 
 
 @dataclass
