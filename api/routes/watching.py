@@ -6,10 +6,12 @@ from fastapi import APIRouter, Depends, Request, Response
 
 from winkeye.api.description import NOT_MODIFIED, gives
 from winkeye.api.replies import tagged_json
+from winkeye.api.routes import mat_pictures
 from winkeye.api.site import ThisSite, ThisTable
 from winkeye.recorder.tables.table_json import TableStateJson
 
 router = APIRouter(prefix="/api", tags=["watching"])
+router.include_router(mat_pictures.router)
 
 
 async def _seat(site: ThisSite) -> AsyncIterator[None]:

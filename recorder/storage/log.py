@@ -9,6 +9,7 @@ from datetime import datetime
 from winkeye.readings.open_doubts import check_doubts
 from winkeye.recorder.storage.database import Database
 from winkeye.recorder.storage.games import StoredGame, Summary, read_summary, summarise, summary_to_json
+from winkeye.recorder.storage.mat_pictures import MatPictures
 from winkeye.recorder.storage.pictures import Area, Picture
 from winkeye.recorder.storage.rows import game_from_rows
 from winkeye.rules.errors import WinkeyeError
@@ -32,6 +33,7 @@ class Log:
     def __init__(self, database: Database) -> None:
         self._database, self._run, self._read = database, database.run, database.read
         self.transaction = database.transaction
+        self.mat_pictures = MatPictures(database, self.changing)
         self.changes: Counter[int | str] = Counter()
         """How often each game, the `LIST` of them and the `RESULTS` have changed in this run."""
 

@@ -22,6 +22,7 @@ class StepJson(OutcomeJson, HistoryRowJson):
 
 class HistoryJson(TypedDict):
     game: SummaryJson
+    event_count: int
     mat: Annotated[Json, Of(Mat)]
     damage: Annotated[str | None, About("What was lost, if the game has been repaired.")]
     steps: list[StepJson]
@@ -42,6 +43,7 @@ def history_of(log: Log, stored: StoredGame, positions: bool) -> HistoryJson:
         )
     return {
         "game": summary_to_json(summarise(stored)),
+        "event_count": game.event_count,
         "mat": asdict(mat_of(game) or TOURNAMENT_MAT),
         "damage": log.damage().get(stored.id),
         "steps": steps,

@@ -7,6 +7,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from itertools import islice
 
+from winkeye.readings.open_doubts import position_step
 from winkeye.recorder.cameras.camera_reports import Basis, CameraState, Report
 from winkeye.recorder.cameras.capture import CaptureMode
 from winkeye.recorder.cameras.seam import NextGame, Seen
@@ -19,7 +20,7 @@ from winkeye.recorder.tables.intents import UNCONDITIONAL, Intent
 from winkeye.recorder.tables.programme import Billing, Programme
 from winkeye.recorder.tables.server_time import server_time_s
 from winkeye.recorder.tables.standings import keep_handicaps
-from winkeye.recorder.tables.table_json import Showing, camera_to_json, table_to_json
+from winkeye.recorder.tables.table_json import Showing, camera_to_json, sees_mat, table_to_json
 from winkeye.recorder.tables.timekeeping import CLOCKWORK, pausing, seconds_ahead, timed
 from winkeye.rules.equipment import Colour, Mat
 from winkeye.rules.errors import WinkeyeError
@@ -30,6 +31,8 @@ from winkeye.rules.play.record import Record
 
 # A player who leans on the mat can't put off the time limit for ever.
 LONGEST_HOLD_S = 60.0
+# Once a game is over the camera reports no more of it, so a later picture may be of winks that have been moved.
+LAST_PICTURE_WITHIN_S = 5.0
 
 TableEdit = Callable[[Game, float], Sequence[Event | Record]]
 """Given a game and its present time, the events to add and any new heading, in order."""
@@ -56,6 +59,8 @@ class Table:
         self._version = version
         with log.transaction():
             self.stored = self._resumed()
+        self._pictured = self._pictured_events()
+        self._seen_s = -LAST_PICTURE_WITHIN_S
         self.trouble = log.damage().get(self.stored.id)
         # The server's time when the game's was 0.
         self._zero_s = server_time_s() - self.stored.game.state.clock.now_s
@@ -167,13 +172,39 @@ class Table:
                 if error.code != "storage_failed":
                     self._set_trouble(f"What the camera saw couldn't be recorded, so enter it by hand. {error}")
                 return False
+            self._seen_s = server_time_s()
             self._adopt(stored)
             return True
+
+    def show_mat(self, shown: bool) -> Snapshot:
+        """Whether spectators may see pictures of the mat, in this table's past games too."""
+        with self._lock:
+            self._log.mat_pictures.allow(self.number, shown)
+            self._pictured = self._pictured_events()
+            self._show()
+            return self.snapshot
+
+    def wants_mat_picture(self) -> bool:
+        return self._event_to_picture() is not None
+
+    def keep_mat_picture(self, basis: Basis | None, jpeg: bytes) -> None:
+        """The mat as it lay when the game stood at `basis`. On a full disk it is done without."""
+        with self._lock, suppress(WinkeyeError):
+            event = self._event_to_picture()
+            if event is not None and basis == self.basis_and_game()[0]:
+                self._log.mat_pictures.keep(self.stored.id, event, jpeg)
+                self._pictured = self._pictured_events()
+                self._show()
 
     def set_mat(self, mat: Mat) -> None:
         with self._lock:
             self.mat = mat
             self._show()
+
+    def time_s(self) -> float:
+        """The present game's time now."""
+        with self._lock:
+            return self._now_s()
 
     def running_time(self) -> dict[int, float]:
         """By the game's id, how long it has gone on, if its clock is counting down."""
@@ -214,6 +245,17 @@ class Table:
         for event in pausing(stored.game, now_s):
             stored = self._appended(stored, event, now_s)
         return stored
+
+    def _pictured_events(self) -> set[int] | None:
+        pictures = self._log.mat_pictures
+        return set(pictures.shown(self.stored.id)) if pictures.are_allowed(self.number) else None
+
+    def _event_to_picture(self) -> int | None:
+        game, pictured = self.stored.game, self._pictured
+        if pictured is None or (game.state.is_over and server_time_s() > self._seen_s + LAST_PICTURE_WITHIN_S):
+            return None
+        step = position_step(game)
+        return step.index if step and step.index not in pictured and not game.state.mat_cleared else None
 
     def _has_saved(self, intent: Intent) -> bool:
         return intent.key is not None and intent.is_repeat_of(self._log.request_with(intent.key))
@@ -275,6 +317,8 @@ class Table:
             latest_s = server_time_s() - stored.game.state.clock.now_s
             zero_s = self._zero_s + seconds_ahead(self.stored.game) - seconds_ahead(stored.game)
             self._zero_s = min(zero_s, latest_s) if stored.id == self.stored.id else latest_s
+            if stored.id != self.stored.id and self._pictured:
+                self._pictured = set()
             self.stored, self.trouble = stored, None
             self._show(game_changed=True)
         return self.snapshot
@@ -295,10 +339,18 @@ class Table:
         self._version += 1
         if game_changed:
             self._game_version = self._version
-        showing = Showing(
-            self.stored, self._version, self._zero_s, self.camera, self.trouble, self.mat, self._billing()
+        self.showing = Showing(
+            self.stored,
+            self._version,
+            self._zero_s,
+            self.camera,
+            self.trouble,
+            self.mat,
+            self._billing(),
+            sees_mat(self.camera),
+            self._pictured,
         )
-        state = table_to_json(showing)
+        state = table_to_json(self.showing)
         self.snapshot = Snapshot(self.number, self._version, json.dumps(state, separators=(",", ":")).encode())
         self._publish(self.snapshot)
 

@@ -1,5 +1,6 @@
 """The JSON of a live table: the game's state, and all that the pages show round it."""
 
+from collections.abc import Collection
 from dataclasses import asdict, dataclass
 from typing import Annotated, Literal
 
@@ -67,6 +68,8 @@ class TableStateJson(OutcomeJson, UncertaintyJson, PlayJson):
     answers: Annotated[list[ActionJson], About("The answers that can still be taken back, oldest first.")]
     mat: Annotated[Json, Of(Mat)]
     whole_mat: bool
+    shows_mat: Annotated[bool, About("The scorer lets spectators see pictures of the mat.")]
+    mat_picture: Annotated[int | None, About("The newest event that stands and has such a picture.")]
     text: str
     view: ViewJson
     camera: CameraJson | None
@@ -83,12 +86,16 @@ class Showing:
     trouble: str | None
     mat: Mat
     billing: Billing
+    sees_mat: bool
+    pictured: Collection[int] | None
+    """The events with a picture of the whole mat. None unless the scorer allows them."""
 
 
 def table_to_json(showing: Showing) -> TableStateJson:
     game = showing.stored.game
     state, reading = with_true_score(state_to_json(game.state), game), present_reading(game)
     action, step = last_action(game), last_step(game)
+    pictured = [each.index for each in game.history() if each.index in showing.pictured] if showing.pictured else []
     return {
         "table": showing.stored.table,
         "version": showing.version,
@@ -110,7 +117,9 @@ def table_to_json(showing: Showing) -> TableStateJson:
         "last_step": action_to_json(game, step) if step else None,
         "answers": [action_to_json(game, answer) for answer in answers_given(game)],
         "mat": asdict(showing.mat if showing.camera else mat_of(game) or showing.mat),
-        "view": _view(game, showing.camera),
+        "shows_mat": showing.pictured is not None,
+        "mat_picture": max(pictured, default=None),
+        "view": _view(game, showing.sees_mat),
         "camera": camera_to_json(showing.camera),
         "trouble": showing.trouble,
     }
@@ -123,24 +132,24 @@ def camera_to_json(camera: CameraState | None) -> CameraJson | None:
         "label": camera.label,
         "state": camera.link,
         "mode": asdict(camera.mode) if camera.mode else None,
-        "sees_mat": _sees_mat(camera),
+        "sees_mat": sees_mat(camera),
         "status": camera.status.words if camera.status else _WORDS[camera.link],
         "trouble": camera.trouble,
     }
 
 
-def _sees_mat(camera: CameraState | None) -> bool:
+def sees_mat(camera: CameraState | None) -> bool:
     return bool(camera and camera.status and camera.status.sees_mat)
 
 
-def _view(game: Game, camera: CameraState | None) -> ViewJson:
+def _view(game: Game, is_live: bool) -> ViewJson:
     step = position_step(game)
     extras = step.event.extras if step else {}
     photo_at = extras["photo_at"] if isinstance(extras.get("photo_at"), str) else None
     kind: ViewKind
     if game.state.is_over:
         kind = "final"
-    elif _sees_mat(camera):
+    elif is_live:
         kind = "live"
     elif step is None:
         kind = "not_seen"

@@ -1,0 +1,63 @@
+"""The real mat for spectators."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Path, Request, Response
+from pydantic import BaseModel, StrictBool
+
+from winkeye.api import limits
+from winkeye.api.access import SCORER_ONLY
+from winkeye.api.bodies import JsonBody, validated
+from winkeye.api.description import NOT_MODIFIED, gives, takes
+from winkeye.api.replies import GAMES_LANE, Prepared, sent, tagged_json
+from winkeye.api.routes.games import GameId
+from winkeye.api.routes.reading import ThisAsker
+from winkeye.api.site import ThisSite, ThisTable
+from winkeye.recorder.tables.table_json import TableStateJson
+
+router = APIRouter()
+
+
+class MatShown(BaseModel):
+    shown: StrictBool
+
+
+@router.put(
+    "/tables/{table}/mat-pictures",
+    response_model=TableStateJson,
+    openapi_extra=takes(MatShown),
+    dependencies=SCORER_ONLY,
+)
+def show_mat(request: Request, table: ThisTable, body: JsonBody) -> Response:
+    """Let anyone see pictures of this table's mat, in which hands may show, or hide them all."""
+    snapshot = table.show_mat(validated(MatShown, body).shown)
+    return tagged_json(request, snapshot.json, snapshot.version)
+
+
+@router.get("/games/{id}/mat-pictures", response_model=list[int], responses=NOT_MODIFIED)
+async def mat_pictures(site: ThisSite, asker: ThisAsker, game_id: GameId) -> Response:
+    """The events that have a picture of the whole mat on show."""
+
+    def work() -> Prepared:
+        site.hall.log.table_and_date(game_id)
+        return Prepared.of_json(site.hall.log.mat_pictures.shown(game_id))
+
+    return await asker.reply(game_id, work)
+
+
+@router.get("/games/{id}/mat-pictures/{event}", response_class=Response, responses=gives("image/jpeg") | NOT_MODIFIED)
+async def mat_picture(
+    request: Request, site: ThisSite, game_id: GameId, event: Annotated[int, Path(ge=0, le=limits.LARGEST_INDEX)]
+) -> Response:
+    """The mat from above after an event. It spans the mat's size, with the pot at its centre and y upwards."""
+    log = site.hall.log
+    # Pictures are large, so only the last that was asked for is kept of each game. A crowd all want the same one.
+    picture = await site.replies.prepared(
+        ("mat picture", game_id),
+        hash((log.changes[game_id], event)),
+        lambda: Prepared.of(log.mat_pictures.jpeg(game_id, event), "image/jpeg"),
+        GAMES_LANE,
+    )
+    response = sent(request, picture)
+    response.headers["Cache-Control"] = "private, no-cache"
+    return response
