@@ -22,6 +22,8 @@ class Settings:
     url: str
     """Where spectators reach the server, with no slash at the end."""
     uploads_need_token: bool = False
+    listening: tuple[str, int] | None = None
+    """The host and port that the server is bound to."""
 
 
 class PhotoQueue(Seats):
@@ -31,7 +33,7 @@ class PhotoQueue(Seats):
 
 
 class Site:
-    """Made on the event loop, to which it passes the tables' changes."""
+    """Made on the event loop, to which it passes the tables' changes. The desk may replace its `settings`."""
 
     def __init__(self, hall: Hall, settings: Settings) -> None:
         self.hall, self.settings = hall, settings
@@ -44,6 +46,18 @@ class Site:
         hall.on_change = lambda snapshot: loop.call_soon_threadsafe(self._publish, snapshot)
         self.channels = {number: Channel([table.snapshot]) for number, table in hall.tables.items()}
         self.every_table = Channel(table.snapshot for table in hall.tables.values())
+
+    @property
+    def listening(self) -> tuple[str, int] | None:
+        return self.settings.listening
+
+    def end_streams(self, table: int) -> None:
+        for channel in (self.channels[table], self.every_table):
+            channel.drop(table)
+
+    def close(self) -> None:
+        self.replies.close()
+        self.hall.close()
 
     def _publish(self, snapshot: Snapshot) -> None:
         if snapshot.table not in self.channels:

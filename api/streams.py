@@ -23,20 +23,31 @@ class Channel:
         self._recent: deque[bytes] = deque(maxlen=STATES_KEPT)
         self._count = 0
         self._changed = asyncio.Event()
+        self._sitting = 0
 
     def publish(self, snapshot: Snapshot) -> None:
         self._newest[snapshot.table] = message = _message(snapshot)
         self._recent.append(message)
         self._count += 1
+        self._wake()
+
+    def drop(self, table: int) -> None:
+        """Ends every viewer's stream. They then ask afresh, and find that the table has gone."""
+        self._newest.pop(table, None)
+        self._sitting += 1
+        self._wake()
+
+    def _wake(self) -> None:
         self._changed.set()
         self._changed = asyncio.Event()
 
     async def messages(self) -> AsyncIterator[bytes]:
         """A viewer who has only just come, or has fallen far behind, is sent the present."""
-        sent = -STATES_KEPT - 1
-        while True:
+        sent, sitting = -STATES_KEPT - 1, self._sitting
+        while sitting == self._sitting:
             if sent == self._count:
                 await self._changed.wait()
+                continue
             behind, sent = self._count - sent, self._count
             for message in list(self._newest.values()) if behind > STATES_KEPT else list(self._recent)[-behind:]:
                 yield message
