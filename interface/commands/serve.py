@@ -49,7 +49,7 @@ def serve(
                 probe(source)
         with closing(Hall(folder, sources, tables)) as hall:
             url, *others = public + network.urls(host, listener.getsockname()[1])
-            settings = Settings(scorers_token(folder), url, uploads_need_token=bool(public))
+            settings = Settings(scorers_token(folder), url, bool(public), (host, listener.getsockname()[1]))
             is_open = host in network.EVERY_ADDRESS
             for_phones = is_open or lan or bool(public)
             _announce("Spectators", f"{url}/", for_phones)
