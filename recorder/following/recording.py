@@ -5,6 +5,7 @@ from dataclasses import replace
 from winkeye.recorder.cameras.seam import NextGame, Seen, Status
 from winkeye.recorder.cameras.video import VideoFrame
 from winkeye.recorder.following.follower import Follower
+from winkeye.recorder.storage.pictures import Picture
 from winkeye.recorder.tables.table import LONGEST_HOLD_S
 from winkeye.rules.equipment import TOURNAMENT_MAT, Colour, Mat
 from winkeye.rules.play.events import Event, Tick
@@ -14,6 +15,8 @@ from winkeye.rules.play.game import Game
 class Recording:
     def __init__(self, first: Colour | None = None, mat: Mat = TOURNAMENT_MAT) -> None:
         self.game = Game.new(first=first)
+        self.pictures: dict[int, Picture] = {}
+        """Of this game's events, by index. The next game gets a dictionary of its own."""
         self.has_seen_mat = False
         self._follower = Follower(None, None, mat)
         self._follower.sync(self.game)
@@ -24,10 +27,12 @@ class Recording:
         before, time_s, done = self.game, round(frame.time_s, 3), []
         for output in self._follower.see(frame.image(), time_s) if self._follower.wants(time_s) else ():
             if isinstance(output, Seen):
+                if output.picture:
+                    self.pictures[self.game.event_count] = output.picture
                 self._add(output.event, time_s)
             elif isinstance(output, NextGame):
                 done += [self.game] if self.game.state.last_shot else []
-                self.game = Game.new(self.game.heading.mode)
+                self.game, self.pictures = Game.new(self.game.heading.mode), {}
             elif isinstance(output, Status):
                 self._is_shot_pending = output.shot_pending
                 self.has_seen_mat |= output.sees_mat
