@@ -6,9 +6,18 @@ from typing_extensions import TypedDict
 
 from winkeye.rules.equipment import Colour
 from winkeye.rules.formats.event_json import places_to_json
-from winkeye.rules.formats.position_json import CountsJson, PositionJson, counts_to_json, position_to_json, wink_to_json
+from winkeye.rules.formats.position_json import (
+    CountsJson,
+    PositionJson,
+    ScoreJson,
+    counts_to_json,
+    position_to_json,
+    score_to_json,
+    wink_to_json,
+)
 from winkeye.rules.formats.shapes import About, ColourName, Of, PointJson, StateName
 from winkeye.rules.movement import moves
+from winkeye.rules.needs import Need, need_of
 from winkeye.rules.play.clock import Mode
 from winkeye.rules.play.flags import Flag, FlagKind
 from winkeye.rules.play.game import Game, Step
@@ -38,12 +47,23 @@ class FlagJson(TypedDict):
     winks: list[str]
 
 
+class WayJson(TypedDict):
+    colour: ColourName
+    score: ScoreJson
+
+
+class NeedJson(TypedDict):
+    tiddlies: Annotated[int, About("The fewest more that would raise the side's points.")]
+    ways: Annotated[list[WayJson], About("Each colour that could gain them, and the score if it did.")]
+
+
 class TurnJson(CountsJson):
     phase: Annotated[str, Of(Phase)]
     to_play: Colour | None
     round: int | None
     free_turns: int | None
     must_free: bool
+    needs: Annotated[dict[Side, NeedJson | None] | None, About("Null unless tiddlies are deciding the score.")]
 
 
 class GameClockJson(TypedDict):
@@ -143,14 +163,24 @@ def step_to_json(step: Step) -> HistoryRowJson:
 
 
 def _standing_to_json(state: GameState) -> TurnJson:
+    tiddlies = state.tiddlies
+    on_tiddlies = state.phase in (Phase.TIMED, Phase.ROUNDS) and any(tiddlies.values())
     return {
         "phase": state.phase.value,
         "to_play": state.to_play,
         "round": state.round,
         "free_turns": state.free_turns,
         "must_free": state.must_free,
-        **counts_to_json(state.tiddlies, state.points, state.score),
+        "needs": {side: _need_to_json(need_of(side, tiddlies)) for side in Side} if on_tiddlies else None,
+        **counts_to_json(tiddlies, state.points, state.score),
     }
+
+
+def _need_to_json(need: Need | None) -> NeedJson | None:
+    if need is None:
+        return None
+    ways: list[WayJson] = [{"colour": each.value, "score": score_to_json(score)} for each, score in need.ways.items()]
+    return {"tiddlies": need.tiddlies, "ways": ways}
 
 
 def _shot_to_json(shot: PlayedShot) -> PlayedShotJson:
