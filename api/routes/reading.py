@@ -18,12 +18,17 @@ class Asker:
     site: Site
     is_scorer: bool
 
-    async def reply(self, subject: int | str, work: Callable[[], Prepared], *options: Hashable) -> Response:
-        """`work` depends only on the route, its `options` and a `subject` of `Log.changes`."""
+    async def reply(
+        self, subject: int | str, work: Callable[[], Prepared], *options: Hashable, lane: str = LISTS_LANE
+    ) -> Response:
+        """`work` depends only on the route, its `options` and a `subject` of `Log.changes`.
+
+        Work that replays games goes in their lane, so that the lists don't wait for it.
+        """
         key = self.request.scope["route"].name, subject, options
-        lane = None if self.is_scorer else GAMES_LANE if isinstance(subject, int) else LISTS_LANE
+        queue = None if self.is_scorer else GAMES_LANE if isinstance(subject, int) else lane
         changes = self.site.hall.log.changes[subject]
-        return sent(self.request, await self.site.replies.prepared(key, changes, work, lane))
+        return sent(self.request, await self.site.replies.prepared(key, changes, work, queue))
 
     async def sheet(self, name: str, work: Callable[[], bytes], *options: Hashable) -> Response:
         """A CSV file of results, to be saved."""

@@ -9,20 +9,18 @@ from winkeye.api.access import SCORER_ONLY
 from winkeye.api.bodies import JsonBody, validated
 from winkeye.api.description import NOT_MODIFIED, gives, takes
 from winkeye.api.intents import MeantJson
-from winkeye.api.replies import Prepared
+from winkeye.api.replies import GAMES_LANE, Prepared
 from winkeye.api.requests import Handicaps
 from winkeye.api.routes.reading import ThisAsker
 from winkeye.api.site import Site, ThisSite
 from winkeye.api.tournament_requests import NewName
+from winkeye.recorder.players.records import PlayerJson
 from winkeye.recorder.storage.export import results_csv
 from winkeye.recorder.storage.log import RESULTS
-from winkeye.recorder.tables.organiser import no_such_player
 from winkeye.recorder.tables.standings import (
     NamesUsedJson,
-    PlayerJson,
     StandingsJson,
     names_used,
-    record_of,
     standings_of,
 )
 from winkeye.rules.formats.fields import LONGEST_TEXT
@@ -66,8 +64,8 @@ async def results(site: ThisSite, asker: ThisAsker, match: Match = None) -> Resp
 
 @router.get("/players/{name:path}", response_model=PlayerJson, responses=NOT_MODIFIED)
 async def player(site: ThisSite, asker: ThisAsker, name: PlayersName) -> Response:
-    """A player's results and figures."""
-    return await asker.reply(RESULTS, lambda: Prepared.of_json(_record(site, name)), name)
+    """A player's results, head-to-head, and the figures from their shots."""
+    return await asker.reply(RESULTS, lambda: Prepared.of_json(site.organiser.record(name)), name, lane=GAMES_LANE)
 
 
 @router.patch("/players/{name:path}", openapi_extra=takes(NewName), dependencies=SCORER_ONLY)
@@ -75,13 +73,7 @@ def rename_player(site: ThisSite, name: PlayersName, intent: MeantJson, body: Js
     """Correct a name in every game, tournament and list of handicaps, or merge two players."""
     asked = validated(NewName, body)
     site.organiser.rename_player(name, asked.name, asked.merge, intent)
-    return _record(site, asked.name)
-
-
-def _record(site: Site, name: str) -> PlayerJson:
-    if record := record_of(name, site.hall.summaries(), _plans(site)):
-        return record
-    raise no_such_player(name)
+    return site.organiser.record(asked.name)
 
 
 def _plans(site: Site) -> list[Tournament]:

@@ -3,8 +3,10 @@
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
+from functools import partial
 from itertools import count
 
+from winkeye.recorder.players.records import PlayerJson, ShotBook, record_of
 from winkeye.recorder.tables.hall import Hall
 from winkeye.recorder.tables.intents import Intent
 from winkeye.recorder.tables.programme import has_begun
@@ -25,6 +27,7 @@ LONGEST_TITLE = 190
 class Organiser:
     def __init__(self, hall: Hall) -> None:
         self._hall, self._log, self._tournaments = hall, hall.log, hall.tournaments
+        self._book = ShotBook()
 
     def create(self, tournament: Tournament, handicaps: Mapping[str, float], intent: Intent) -> Progress:
         """Tables are added to the hall as the draw needs them."""
@@ -75,6 +78,12 @@ class Organiser:
                 other.begin(Record())
             return table.begin_fixture(fixture_id, first, intent)
 
+    def record(self, name: str) -> PlayerJson:
+        plans = [progress.tournament for progress in self._tournaments.all()]
+        if record := record_of(name, self._hall.summaries(), plans, partial(self._book.shots, load=self._hall.game)):
+            return record
+        raise _no_such_player(name)
+
     def rename_player(self, old: str, new: str, merge: bool, intent: Intent) -> None:
         """In every game, tournament and list of handicaps, or in none."""
         keys = player_key(old), player_key(new)
@@ -86,7 +95,7 @@ class Organiser:
             known = {player_key(name) for game in games for name in game.players.values()}
             known.update(player_key(name) for plan in plans for name in plan.names)
             if keys[0] not in known:
-                raise no_such_player(old)
+                raise _no_such_player(old)
             if keys[1] in known - {keys[0]} and not merge:
                 raise WinkeyeError("name_in_use", f"There is a {new} already. Merge them if they are one person.")
             for plan in plans:
@@ -126,5 +135,5 @@ class Organiser:
             yield is_new
 
 
-def no_such_player(name: str) -> WinkeyeError:
+def _no_such_player(name: str) -> WinkeyeError:
     return WinkeyeError("not_found", f"There is no player called {name}. /api/names lists them.")

@@ -1,19 +1,15 @@
-"""Standings, names and players' records, from the stored summaries."""
+"""Standings and names, from the stored summaries."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from fractions import Fraction
 
 from typing_extensions import TypedDict
 
-from winkeye.recorder.storage.games import Summary, SummaryJson, summary_to_json
+from winkeye.recorder.storage.games import Summary
 from winkeye.recorder.storage.log import Log
 from winkeye.rules.equipment import Colour
 from winkeye.rules.formats.match_json import StandingJson, standings_to_json
 from winkeye.rules.match import player_key, standings, without_handicap
-from winkeye.rules.sides import Side
-from winkeye.rules.tournaments.changes import entrant_with
 from winkeye.rules.tournaments.tournament import Tournament
-from winkeye.rules.words.notation import points_text
 
 
 class StandingsJson(TypedDict):
@@ -24,22 +20,6 @@ class StandingsJson(TypedDict):
     handicaps: dict[str, float]
     handicapped: bool
     without_handicap: list[str]
-
-
-class PlayerJson(TypedDict):
-    """The figures are over games with a result and both sides named, without handicaps."""
-
-    name: str
-    games: int
-    won: int
-    tied: int
-    lost: int
-    points: str
-    text: str
-    points_per_game: float | None
-    provisional_games: int
-    tournaments: list[int]
-    results: list[SummaryJson]
 
 
 class NamesUsedJson(TypedDict):
@@ -60,33 +40,6 @@ def standings_of(
         "provisional_games": sum(provisional for _, provisional in counted),
         "handicaps": handicaps,
         "handicapped": handicapped,
-    }
-
-
-def record_of(name: str, summaries: Sequence[Summary], tournaments: Sequence[Tournament]) -> PlayerJson | None:
-    key = player_key(name)
-    spelling = next((each for each in names_used(summaries, tournaments)["players"] if player_key(each) == key), None)
-    if spelling is None:
-        return None
-    games = [
-        (summary, result.score.of(side), result.score.of(side.opponents))
-        for summary in summaries
-        for side in Side
-        if (result := summary.for_standings) and key in result.team(side)
-    ]
-    points = sum((own for _, own, _ in games), Fraction(0))
-    return {
-        "name": spelling,
-        "games": len(games),
-        "won": sum(own > other for _, own, other in games),
-        "tied": sum(own == other for _, own, other in games),
-        "lost": sum(own < other for _, own, other in games),
-        "points": str(points),
-        "text": points_text(points),
-        "points_per_game": round(float(points / len(games)), 3) if games else None,
-        "provisional_games": sum(summary.provisional for summary, _, _ in games),
-        "tournaments": [tournament.id for tournament in tournaments if entrant_with(tournament, name)],
-        "results": [summary_to_json(summary) for summary, _, _ in games],
     }
 
 

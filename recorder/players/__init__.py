@@ -1,0 +1,1 @@
+"""Each player's results, and the figures from their shots."""
