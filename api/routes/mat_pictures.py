@@ -23,7 +23,7 @@ class MatShown(BaseModel):
 
 
 @router.put(
-    "/tables/{table}/mat-pictures",
+    "/tables/{table}/real-mat",
     response_model=TableStateJson,
     openapi_extra=takes(MatShown),
     dependencies=SCORER_ONLY,
@@ -34,7 +34,7 @@ def show_mat(request: Request, table: ThisTable, body: JsonBody) -> Response:
     return tagged_json(request, snapshot.json, snapshot.version)
 
 
-@router.get("/games/{id}/mat-pictures", response_model=list[int], responses=NOT_MODIFIED)
+@router.get("/games/{id}/real-mat", response_model=list[int], responses=NOT_MODIFIED)
 async def mat_pictures(site: ThisSite, asker: ThisAsker, game_id: GameId) -> Response:
     """The events that have a picture of the whole mat on show."""
 
@@ -45,7 +45,7 @@ async def mat_pictures(site: ThisSite, asker: ThisAsker, game_id: GameId) -> Res
     return await asker.reply(game_id, work)
 
 
-@router.get("/games/{id}/mat-pictures/{event}", response_class=Response, responses=gives("image/jpeg") | NOT_MODIFIED)
+@router.get("/games/{id}/real-mat/{event}", response_class=Response, responses=gives("image/jpeg") | NOT_MODIFIED)
 async def mat_picture(
     request: Request, site: ThisSite, game_id: GameId, event: Annotated[int, Path(ge=0, le=limits.LARGEST_INDEX)]
 ) -> Response:

@@ -9,7 +9,7 @@ def table(hall):
 
 
 def allow(client, shown=True):
-    return client.put("/api/tables/1/mat-pictures", json={"shown": shown})
+    return client.put("/api/tables/1/real-mat", json={"shown": shown})
 
 
 def pictured_shot(scorer, table, level):
@@ -21,7 +21,7 @@ def test_no_picture_is_wanted_or_kept_until_the_scorer_allows_it(scorer, spectat
     pictured_shot(scorer, table, 10)
     assert (table.wants_mat_picture(), allow(spectator).status_code) == (False, 401)
     assert allow(scorer).json()["shows_mat"]
-    assert (table.wants_mat_picture(), spectator.get(f"{game}/mat-pictures").json()) == (True, [])
+    assert (table.wants_mat_picture(), spectator.get(f"{game}/real-mat").json()) == (True, [])
 
 
 def test_each_shot_has_its_picture_and_the_table_shows_the_newest_that_stands(scorer, spectator, game, table):
@@ -29,7 +29,7 @@ def test_each_shot_has_its_picture_and_the_table_shows_the_newest_that_stands(sc
     for level in (10, 20):
         pictured_shot(scorer, table, level)
     assert not table.wants_mat_picture()
-    assert [spectator.get(f"{game}/mat-pictures/{event}").content for event in (0, 1)] == [jpeg_of(10), jpeg_of(20)]
+    assert [spectator.get(f"{game}/real-mat/{event}").content for event in (0, 1)] == [jpeg_of(10), jpeg_of(20)]
     assert spectator.get("/api/tables/1").json()["mat_picture"] == 1
     assert scorer.post("/api/tables/1/events", json={"type": "undo", "event": 1}).json()["mat_picture"] == 0
     assert scorer.post("/api/tables/1/games", json={}).json()["mat_picture"] is None
@@ -41,7 +41,7 @@ def test_a_picture_from_before_the_last_change_is_dropped(scorer, game, table):
     basis, _ = table.basis_and_game()
     scorer.post("/api/tables/1/events", json=shot("blue-1", "green-1"))
     table.keep_mat_picture(basis, jpeg_of(10))
-    assert (table.wants_mat_picture(), scorer.get(f"{game}/mat-pictures").json()) == (True, [])
+    assert (table.wants_mat_picture(), scorer.get(f"{game}/real-mat").json()) == (True, [])
 
 
 def test_switching_off_hides_past_games_pictures_and_loses_none(scorer, spectator, game, table):
@@ -50,5 +50,5 @@ def test_switching_off_hides_past_games_pictures_and_loses_none(scorer, spectato
     scorer.post("/api/tables/1/games", json={})
     for shown, events, status in ((True, [0], 200), (False, [], 404), (True, [0], 200)):
         allow(scorer, shown)
-        assert spectator.get(f"{game}/mat-pictures").json() == events
-        assert spectator.get(f"{game}/mat-pictures/0").status_code == status
+        assert spectator.get(f"{game}/real-mat").json() == events
+        assert spectator.get(f"{game}/real-mat/0").status_code == status
