@@ -55,6 +55,12 @@ async def game_page(request: Request, site: ThisSite, game_id: GameId) -> Respon
     return await files.get_response("game.html", request.scope)
 
 
+@router.get("/players")
+@router.get("/players/{name:path}")
+async def players_page(request: Request) -> Response:
+    return await files.get_response("players/players.html", request.scope)
+
+
 @router.get("/static/{path:path}")
 async def static(request: Request, path: str) -> Response:
     return await files.get_response(path, request.scope)

@@ -1,5 +1,7 @@
 // Making elements. Strings only ever become text nodes, so a name can't turn into markup.
 
+import { address } from "./addresses.js";
+
 const SVG = "http://www.w3.org/2000/svg";
 
 export const h = (tag, attributes, ...children) => dress(document.createElement(tag), attributes, children);
@@ -16,6 +18,7 @@ export function set(element, attributes) {
     if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
     else if (name.startsWith("--")) element.style.setProperty(name, value);
     else if (value === false || value == null) element.removeAttribute(name);
+    else if (name === "href" || name === "src") element.setAttribute(name, address(value));
     else element.setAttribute(name, value === true ? "" : value);
   }
   return element;

@@ -1,5 +1,7 @@
 // Keeps tables' states up to date: by a stream while one works, and by polling while it doesn't.
 
+import { published } from "./addresses.js";
+import { PublishedFeed } from "./published-feed.js";
 import { mayStream } from "./seats.js";
 import { patience } from "./server.js";
 
@@ -14,7 +16,7 @@ const HELD_UP_S = 3;
 
 const now = () => performance.now() / 1000;
 
-export class Feed {
+class ServersFeed {
   /** By the table's number. */
   states = new Map();
   /** When the server was last heard from, if it has stopped answering. */
@@ -110,6 +112,9 @@ export class Feed {
       const overtaken = arrivals !== this.#arrivals && state.version <= this.states.get(state.table)?.version;
       if (!overtaken) this.states.set(state.table, state);
     }
+    // A table has been retired. A 304 brings no states at all.
+    for (const table of reply?.length ? this.states.keys() : [])
+      if (!reply.some((state) => state.table === table) && arrivals === this.#arrivals) this.states.delete(table);
     const wasStale = this.staleSince;
     this.staleSince = reply ? null : this.#lastWord;
     if (reply?.length || wasStale !== this.staleSince) this.#onchange();
@@ -134,3 +139,5 @@ export class Feed {
     }
   }
 }
+
+export const Feed = published ? PublishedFeed : ServersFeed;

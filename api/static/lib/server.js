@@ -1,7 +1,11 @@
 // Requests to the server. Every failure is a Refusal, whose message can be shown as it is.
 
+import { located, published } from "./addresses.js";
+
 const PATIENCE_MS = 20_000;
 const PHOTO_PATIENCE_MS = 320_000;
+
+const MISSING = new Response(null, { status: 404 });
 
 const PLAINER = {
   stale: "The game changed just now, so nothing was saved. Check how it stands, then try again.",
@@ -58,9 +62,15 @@ export async function send(method, path, body, { headers: more, signal: cancel }
   const signal = patience(isForm || path.includes("/camera") ? PHOTO_PATIENCE_MS : PATIENCE_MS, cancel);
   let reply, data;
   try {
-    reply = await fetch(path, { method, headers, signal, body: isForm ? body : JSON.stringify(body) });
+    const url = await located(path, signal);
+    // A web host doesn't know that a published file may change, and lets browsers keep it.
+    const cache = published ? "no-cache" : "default";
+    reply = url
+      ? await fetch(url, { method, headers, signal, cache, body: isForm ? body : JSON.stringify(body) })
+      : MISSING;
     data = await reply.json();
   } catch {
+    if (published && reply?.status === 404) throw new Refusal("not_found", "That isn’t on this site.");
     if (reply?.status === 413) throw new Refusal("too_large", "That is too large to send. Try a smaller photo.");
     throw new Refusal("offline", "The server didn’t answer. Check your Wi-Fi, then try again.");
   }
@@ -78,11 +88,15 @@ export function patience(ms, cancel) {
 }
 
 /** For what a page can't start without. A projector or OBS has nobody to press reload. */
-export async function eventually(path) {
+export const eventually = (path) => unless(null, path);
+
+/** The same, but null if it is refused with this code. */
+export async function unless(code, path) {
   for (;;) {
     try {
       return await get(path);
-    } catch {
+    } catch (error) {
+      if (error.code === code) return null;
       await new Promise((resolve) => setTimeout(resolve, 2000));
     }
   }

@@ -17,6 +17,7 @@ export class MatView {
   frame = null;
   /** The frame that the viewer chose, if any. */
   chosen = null;
+  onframe = () => {};
 
   #veil = h("p", { class: "veil" });
   #overview = s("g");
@@ -86,6 +87,7 @@ export class MatView {
   #setFrame(frame) {
     const [x, y, width, height] = (this.frame = frame);
     set(this.svg, { viewBox: frame.join(" ") });
+    this.onframe(frame);
     set(this.#window, { x, y, width, height });
     set(this.element, { "data-whole": width >= wholeMat(this.scene)[2] * 0.9 });
   }

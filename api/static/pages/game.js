@@ -5,10 +5,11 @@ import { Problem } from "../lib/problem.js";
 import { get } from "../lib/server.js";
 import { session } from "../lib/session.js";
 import { singly } from "../lib/taps.js";
-import { when } from "../lib/words.js";
+import { tableName, when } from "../lib/words.js";
 import { OPENING } from "../mat/equipment.js";
 import { Board } from "../parts/board.js";
-import { header, link, numberInPath } from "../parts/header.js";
+import { header, link, numberInPath, playerLinks, saveGame } from "../parts/header.js";
+import { picturedEvents } from "../parts/real-mat.js";
 import { ofStep } from "../parts/standing.js";
 import { finalWords } from "../parts/status.js";
 import { Timeline } from "../parts/timeline.js";
@@ -26,12 +27,9 @@ const [board, timeline, problem] = [
 const [trouble, damage] = [h("p", { class: "problem", role: "status" }), h("p", { class: "problem" })];
 const [about, line] = [h("div", { class: "about" }), h("section", { class: "state-of-play" })];
 const corrections = h("div", { class: "row" });
-let game, steps, mat;
+const links = h("nav", { class: "row exports" });
+let game, steps, mat, pictured;
 
-const exports = [
-  button("Save drawing", () => board.saveDrawing(), { class: "quiet" }),
-  link(`/api/games/${id}?download=true`, "Save game", { class: "button quiet" }),
-];
 const main = h(
   "main",
   { class: "board", hidden: true },
@@ -41,9 +39,10 @@ const main = h(
     "aside",
     {},
     session.scorer && panel("controls", "Scorer", corrections),
+    board.realMat.element,
     board.piles,
     timeline.commentary,
-    h("nav", { class: "row exports" }, exports),
+    links,
   ),
 );
 document.body.replaceChildren(
@@ -51,7 +50,12 @@ document.body.replaceChildren(
   h("div", { class: "alarms" }, trouble, damage, problem.element),
   main,
 );
+addEventListener("hashchange", toLinkedShot);
 keepUp();
+
+function toLinkedShot() {
+  timeline.goTo(Number(location.hash.match(/^#event-(\d+)$/)?.[1]));
+}
 
 /** A game in play goes on, and any game may be corrected. The server sends it again only if it has changed. */
 async function keepUp() {
@@ -61,12 +65,15 @@ async function keepUp() {
 
 async function reload() {
   try {
-    const history = await get(`/api/games/${id}/history?positions=true`);
+    const [history, events] = await Promise.all([get(`/api/games/${id}/history?positions=true`), picturedEvents(id)]);
+    const isFirst = !game;
     fill(trouble);
-    if (history.game.revision <= game?.revision) return;
+    pictured = events;
+    if (history.game.revision <= game?.revision) return draw();
     ({ game, steps, mat } = history);
     fill(damage, history.damage);
     timeline.show(steps);
+    if (isFirst) toLinkedShot();
     draw();
   } catch (error) {
     fill(trouble, error.code === "offline" ? "The server isn’t answering. Trying again." : error.message);
@@ -90,10 +97,24 @@ function draw() {
   };
   main.hidden = false;
   board.show(step ? ofStep(step, { ...game, mat }) : nothing);
+  const stood = pictured.filter((event) => steps.some((each) => each.event === event));
+  board.realMat.show({
+    game: id,
+    mat,
+    hasAny: stood.length > 0,
+    event: timeline.step ? stood.find((event) => event === step.event) : stood.at(-1),
+    words: timeline.step ? "As it was then." : "The last clear picture.",
+  });
+  fill(
+    links,
+    button("Save drawing", () => board.saveDrawing(), { class: "quiet" }),
+    saveGame(id),
+    playerLinks(game.players),
+  );
   fill(line, step && [turnLine(step, game.players), clockFace(step)]);
   fill(
     about,
-    h("span", { class: "match" }, [game.match, `Table ${game.table}`, when(game.created)].filter(Boolean).join(" · ")),
+    h("span", { class: "match" }, [game.match, tableName(game.table), when(game.created)].filter(Boolean).join(" · ")),
     h("span", { class: `tag status ${kind}` }, words),
   );
   fill(

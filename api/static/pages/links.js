@@ -27,7 +27,7 @@ document.body.replaceChildren(
     session.scorer
       ? hint("Whoever scans a code can change that table’s present game, and nothing else.")
       : alarm("Only the scorer may see these. Open the scorer’s link in this browser."),
-    session.scorer && isLocal && alarm("Phones can’t open these until winkeye is started with --lan."),
+    session.scorer && isLocal && alarm("Phones can’t open these until “Let phones join” is on at the desk."),
   ),
   h("main", { class: "table-codes" }, links.map(card)),
 );

@@ -1,11 +1,12 @@
 // One table, for spectators and for the scorer.
 
+import { published } from "../lib/addresses.js";
 import { button, fill, h } from "../lib/dom.js";
 import { Feed } from "../lib/feed.js";
 import { keepsScoreAt } from "../lib/session.js";
 import { billing, standingsLink } from "../parts/billing.js";
 import { Board } from "../parts/board.js";
-import { header, link, numberInPath } from "../parts/header.js";
+import { header, link, numberInPath, playerLinks, saveGame } from "../parts/header.js";
 import { History } from "../parts/history.js";
 import { ofStep, ofTable } from "../parts/standing.js";
 import { badge, staleAlarm, troubles } from "../parts/status.js";
@@ -30,7 +31,7 @@ const main = h(
   { class: "board", hidden: true },
   board.scores,
   h("div", { class: "play" }, h("section", { class: "state-of-play" }, turn, clock), board.stage, timeline.chart),
-  h("aside", {}, scorer?.elements, board.piles, timeline.commentary, links),
+  h("aside", {}, scorer?.elements, board.realMat.element, board.piles, timeline.commentary, links),
 );
 document.body.replaceChildren(header(`Table ${table}`, status), alarms, bill, main);
 document.body.toggleAttribute("data-scorer", keepsScoreAt(table));
@@ -53,6 +54,14 @@ function draw() {
   document.body.toggleAttribute("data-stale", Boolean(staleSince));
   document.body.toggleAttribute("data-replaying", Boolean(step));
   board.show(scorer?.correction.standing ?? (step ? ofStep(step, state) : ofTable(state)));
+  if (step) history.needPictures(state);
+  board.realMat.show({
+    game: state.game_id,
+    mat: state.mat,
+    hasAny: state.mat_picture !== null,
+    event: step ? history.pictured.find((event) => event === step.event) : state.mat_picture,
+    words: step ? "As it was then." : "The latest clear picture.",
+  });
   fill(
     status,
     state.match && h("span", { class: "match" }, state.match),
@@ -63,9 +72,10 @@ function draw() {
   fill(
     links,
     button("Save drawing", () => board.saveDrawing(), { class: "quiet" }),
-    link(`/api/games/${state.game_id}?download=true`, "Save game", { class: "button quiet" }),
-    !state.camera && link(`/tables/${table}/timer`, "Timer", { class: "button quiet" }),
-    link(`/tables/${table}/overlay`, "Stream overlay", { class: "button quiet" }),
+    saveGame(state.game_id),
+    !published && !state.camera && link(`/tables/${table}/timer`, "Timer", { class: "button quiet" }),
+    !published && link(`/tables/${table}/overlay`, "Stream overlay", { class: "button quiet" }),
+    playerLinks(state.players),
   );
   drawClock();
   scorer?.draw();

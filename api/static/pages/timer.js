@@ -11,12 +11,12 @@ import { header, link, numberInPath } from "../parts/header.js";
 import { alarm, finalWords, staleAlarm } from "../parts/status.js";
 import { clockFace } from "../parts/turn.js";
 import { Bell } from "../scorer/bell.js";
-import { Desk } from "../scorer/desk.js";
+import { Writer } from "../scorer/writer.js";
 import { TimerSteps } from "../scorer/timer-steps.js";
 
 const table = numberInPath();
 const [feed, bell] = [new Feed(table, draw), new Bell()];
-const steps = keepsScoreAt(table) && new TimerSteps(new Desk(feed), bell);
+const steps = keepsScoreAt(table) && new TimerSteps(new Writer(feed), bell);
 
 const [alarms, bill] = [h("div", { class: "alarms", role: "status" }), h("div", { class: "billing" })];
 const [sides, face, links] = [h("div", { class: "pair" }), h("div", { class: "face" }), h("nav", { class: "row" })];

@@ -1,5 +1,6 @@
 // The list of tournaments, and the form for a new one.
 
+import { published } from "../lib/addresses.js";
 import { h, panel } from "../lib/dom.js";
 import { hint } from "../lib/forms.js";
 import { eventually } from "../lib/server.js";
@@ -25,7 +26,7 @@ document.body.replaceChildren(
       "listed",
       "Tournaments",
       tournaments.length ? h("ol", { class: "stack" }, tournaments.map(row)) : hint("There is none yet."),
-      session.scorer ? link("/links", "Tables’ QR codes") : hint("To make one, open the scorer’s link."),
+      session.scorer ? link("/links", "Tables’ QR codes") : !published && hint("To make one, open the scorer’s link."),
     ),
     session.scorer && entryForm(tables.length),
   ),

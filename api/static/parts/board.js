@@ -8,10 +8,12 @@ import { HandledMat } from "../mat/handling.js";
 import { isRing, piles, winkOf } from "../mat/piles.js";
 import { pileInWords, sideView } from "../mat/side-view.js";
 import { inspector } from "./inspector.js";
+import { RealMat } from "./real-mat.js";
 import { scoreboard } from "./scoreboard.js";
 
 export class Board {
   mat = new HandledMat();
+  realMat = new RealMat(this.mat);
   scores = h("section", { class: "scores", "aria-label": "Score" });
   #piles = h("div", { class: "pile-list" });
   piles = panel("piles", "Piles, from the side", this.#piles);
@@ -36,7 +38,7 @@ export class Board {
     this.standing = standing;
     const { position, veil } = standing;
     const wink = this.selected && winkOf(position, this.selected);
-    fill(this.scores, scoreboard(standing));
+    fill(this.scores, scoreboard(standing, true));
     this.mat.show({ ...standing, selected: wink?.id });
     fill(this.#inspector, wink && !this.editor && inspector(position, wink, () => this.select(null)));
     const cards = piles(position).map((pile) => this.#card(position, pile));

@@ -1,8 +1,17 @@
 // The bar across the top of every page.
 
+import { playersPage, subject } from "../lib/addresses.js";
 import { h } from "../lib/dom.js";
 
 export const link = (href, label, attributes) => h("a", { class: "button", href, ...attributes }, label);
+
+export const playerLink = (name, attributes) => link(playersPage(name), name, { class: "players-name", ...attributes });
+
+export const playerLinks = (players) =>
+  [...new Set(Object.values(players))].map((name) => playerLink(name, { class: "button quiet" }));
+
+export const saveGame = (id) =>
+  link(`/api/games/${id}?download=true`, "Save game", { class: "button quiet", download: `winkeye-game-${id}.json` });
 
 export function header(title, ...children) {
   document.title = `${title} · winkeye`;
@@ -16,4 +25,4 @@ export function header(title, ...children) {
 }
 
 /** The table's or game's number in the page's address. */
-export const numberInPath = () => Number(location.pathname.split("/")[2]);
+export const numberInPath = () => Number(subject);

@@ -1,12 +1,16 @@
 // A live game's steps. The next step is made from the state that brought it, so a shot costs a viewer no request.
 
 import { get } from "../lib/server.js";
+import { picturedEvents } from "./real-mat.js";
 
 /** A correction to one of these plays the game through again. */
 const headingOf = (state) => [state.mode, state.first, state.void].join();
 
 export class History {
   steps = [];
+  /** The events with a picture of the real mat. */
+  pictured = [];
+  #picturedAsOf = null;
   #known = null;
   #latest = null;
   #fetching = false;
@@ -42,12 +46,28 @@ export class History {
     if (needed && this.steps.some((step) => !step.position)) this.#fetch();
   }
 
+  /** The state names only the newest. */
+  async needPictures({ game_id: game, mat_picture: newest }) {
+    if (newest === null || this.#picturedAsOf === `${game} ${newest}`) return;
+    if (!this.#picturedAsOf?.startsWith(`${game} `)) this.pictured = [];
+    this.#picturedAsOf = `${game} ${newest}`;
+    try {
+      this.pictured = await picturedEvents(game);
+      this.#onchange();
+    } catch {
+      this.#picturedAsOf = null;
+    }
+  }
+
   async #fetch() {
     if (this.#fetching) return;
     this.#fetching = true;
     const state = this.#latest;
     try {
-      const { steps } = await get(`/api/games/${state.game_id}/history?positions=${this.#withPositions}`);
+      const { steps, event_count: count } = await get(
+        `/api/games/${state.game_id}/history?positions=${this.#withPositions}`,
+      );
+      if (count < state.event_count) throw new Error("A web host has one published file before another.");
       // The reply may be ahead of the state, whose own next step would then be added twice.
       this.steps = steps.filter((step) => step.event < state.event_count);
       this.#known = state;

@@ -1,13 +1,15 @@
 // The standings and the list of games, for one match or for all.
 
+import { address, published } from "../lib/addresses.js";
 import { button, fill, h, panel, set } from "../lib/dom.js";
 import { hint, menu, tick } from "../lib/forms.js";
 import { get } from "../lib/server.js";
 import { session } from "../lib/session.js";
-import { plural, sideName, when } from "../lib/words.js";
+import { plural } from "../lib/words.js";
 import { correctName, setHandicaps } from "../tournaments/player-forms.js";
 import { entrantStandings, gridRow, unhandicapped, verdict } from "../tournaments/standings.js";
-import { link } from "./header.js";
+import { gameRow } from "./game-row.js";
+import { link, playerLink } from "./header.js";
 import { turnPages } from "./paging.js";
 
 const GAMES_A_PAGE = 20;
@@ -74,7 +76,7 @@ export class Results {
     else choice.delete(name);
     if (name === "match" && value) choice.delete("all");
     else if (name === "match") choice.set("all", "yes");
-    history.replaceState(null, "", `/?${choice}`.replace(/\?$/, ""));
+    history.replaceState(null, "", address(`/?${choice}`.replace(/\?$/, "")));
     this.#turnTo(0);
   }
 
@@ -118,6 +120,7 @@ export class Results {
   }
 
   #gameList({ games, total, offset }, query) {
+    if (published) [games, offset] = [games.slice(this.#offset, this.#offset + GAMES_A_PAGE), this.#offset];
     if (!total) return hint("No game has been played yet.");
     return [
       h("ol", {}, games.map(gameRow)),
@@ -151,30 +154,8 @@ function standingsTable({ standings, games, provisional_games: provisional, hand
       h(
         "tbody",
         {},
-        standings.map((row) => gridRow("td", row.place, row.player, row.games, row.text)),
+        standings.map((row) => gridRow("td", row.place, playerLink(row.player), row.games, row.text)),
       ),
     ),
   ];
-}
-
-function gameRow({ id, table, created, match, players, result, provisional, over, void: isVoid }) {
-  const lack = isVoid ? "void" : over ? "no result" : "not finished";
-  return h(
-    "li",
-    {},
-    h(
-      "a",
-      { href: `/games/${id}`, "data-key": id },
-      h("span", {}, sideName("blue_red", players)),
-      h("strong", { "data-doubt": provisional }, result?.text ?? "v"),
-      h("span", {}, sideName("green_yellow", players)),
-      h(
-        "small",
-        {},
-        [`Table ${table}`, when(created), match, !result && lack].filter(Boolean).join(" · "),
-        " ",
-        provisional && h("span", { class: "tag doubt" }, "Provisional"),
-      ),
-    ),
-  );
 }

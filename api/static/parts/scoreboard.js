@@ -6,7 +6,7 @@ import { chip } from "../mat/wink.js";
 
 const COUNTED = { potted: "potted", free: "free", squopped: "squopped", unplayed: "unplayed", unseen: "not seen" };
 
-export function scoreboard(standing) {
+export function scoreboard(standing, withNeeds = false) {
   const { score, scoreInDoubt, caption, warning, remark } = standing;
   return h(
     "div",
@@ -20,6 +20,7 @@ export function scoreboard(standing) {
       warning ? h("span", { class: "tag doubt" }, warning) : remark && h("span", { class: "caption" }, remark),
     ),
     side("green_yellow", standing),
+    withNeeds && score && standing.needs && Object.keys(SIDES).map((name) => need(name, standing)),
   );
 }
 
@@ -31,6 +32,19 @@ function side(name, standing) {
     h("h3", { title }, title),
     SIDES[name].map((colour) => row(colour, standing)),
   );
+}
+
+/** Such as "Needs 2 more tiddlies on red for 5½ points". */
+function need(name, { needs, score, ranges, countsInDoubt }) {
+  const { tiddlies, ways } = needs[name] ?? {};
+  const inDoubt = Boolean(countsInDoubt) || Object.values(ranges ?? {}).some(([least, most]) => least !== most);
+  const attributes = { class: `need ${name}`, "data-doubt": inDoubt };
+  if (!ways) return h("p", attributes, score[name] === "7" ? "Has all 7 points" : "Can’t gain by adding tiddlies");
+  const points = ways.map((way) => pointsText(way.score[name]));
+  const how = ways.map(({ colour }, n) => (points[n] === points[n + 1] ? colour : `${colour} for ${points[n]}`));
+  const count = h("b", {}, tiddlies === 1 ? "1 more tiddly" : `${tiddlies} more tiddlies`);
+  const unit = points.at(-1) === "1" ? "point" : "points";
+  return h("p", attributes, inDoubt ? "Probably needs " : "Needs ", count, ` on ${how.join(" or ")} ${unit}`);
 }
 
 function row(colour, { position, tiddlies, ranges, countsInDoubt, points, toPlay }) {

@@ -46,6 +46,11 @@ export class Timeline {
     this.#draw();
   }
 
+  goTo(event) {
+    const index = this.#steps.findIndex((step) => step.event === event);
+    if (index >= 0) this.#choose(index);
+  }
+
   toLatest() {
     this.#choose(Infinity);
   }

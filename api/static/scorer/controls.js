@@ -1,8 +1,9 @@
 // The scorer's buttons for one table.
 
 import { button, fill, h, panel } from "../lib/dom.js";
-import { hint } from "../lib/forms.js";
+import { ask, hint } from "../lib/forms.js";
 import { Problem } from "../lib/problem.js";
+import { send } from "../lib/server.js";
 import { session } from "../lib/session.js";
 import { singly } from "../lib/taps.js";
 import { COLOURS, capital, versus } from "../lib/words.js";
@@ -13,8 +14,22 @@ import { confirmResult, rename, summary } from "./record-forms.js";
 
 const RULED_ON = ["out_of_turn", "squopped_wink_moved", "other_colour_moved", "put_back_too_close"];
 
+const askAboutMat = (table, shown) =>
+  ask({
+    title: shown ? "Show spectators the real mat?" : "Hide the real mat?",
+    fields: h(
+      "p",
+      {},
+      shown
+        ? "Anyone who can watch will see a picture of this table’s mat after each shot, now and in replays. It is cropped to the mat, but hands may show, so ask the players first."
+        : "No more pictures are taken for spectators, and this table’s earlier ones are hidden too.",
+    ),
+    verb: shown ? "Show it" : "Hide it",
+    submit: () => send("PUT", `/api/tables/${table}/real-mat`, { shown }),
+  });
+
 export class Controls {
-  #desk;
+  #writer;
   #bell;
   #edit;
   #problem = new Problem();
@@ -26,8 +41,8 @@ export class Controls {
   quick = h("section", { class: "quick", "aria-label": "Play" }, this.#problem.element, this.#quick);
   element = panel("controls", "Scorer", this.#rest);
 
-  constructor(desk, bell, edit) {
-    [this.#desk, this.#bell, this.#edit] = [desk, bell, edit];
+  constructor(writer, bell, edit) {
+    [this.#writer, this.#bell, this.#edit] = [writer, bell, edit];
   }
 
   draw() {
@@ -40,8 +55,9 @@ export class Controls {
       camera,
       table,
       ending,
-    } = this.#desk.state;
-    const opens = (label, form, enabled = true) => button(label, () => form(this.#desk), { disabled: !enabled });
+      shows_mat: showsMat,
+    } = this.#writer.state;
+    const opens = (label, form, enabled = true) => button(label, () => form(this.#writer), { disabled: !enabled });
     const [clockLabel, type] =
       phase === "timed" && !clock.started
         ? ["Start clock", "start"]
@@ -72,6 +88,9 @@ export class Controls {
         session.scorer && link(`/tables/${table}/setup`, "Camera"),
         !camera && link(`/tables/${table}/timer`, "Timer"),
         button("Test bell", () => this.#bell.ring()),
+        session.scorer &&
+          (camera || showsMat) &&
+          button(showsMat ? "Hide real mat" : "Show real mat", () => askAboutMat(table, !showsMat)),
       ),
       clock.running && !this.#bell.isReady && hint("Tap this page once, or it can’t sound when time is up."),
       camera && hint(`Camera: ${camera.status}`),
@@ -79,7 +98,7 @@ export class Controls {
   }
 
   #calls() {
-    const { phase, flags, provisional, result, view, players, whole_mat: wholeMat, void: isVoid } = this.#desk.state;
+    const { phase, flags, provisional, result, view, players, whole_mat: wholeMat, void: isVoid } = this.#writer.state;
     const call = (words, ...buttons) => [h("h3", {}, words), h("div", { class: "row" }, buttons)];
     const isNamed = Object.keys(players).length > 0;
     const winner = (colour) =>
@@ -89,15 +108,15 @@ export class Controls {
         ? ["accept", "replay"].map((decision, n) =>
             this.#sends(["Let it stand", "Replay it"][n], { type: "ruling", event, decision }),
           )
-        : kind === "gap" && phase !== "over" && button("Whose turn", () => forms.setTurn(this.#desk));
-    const next = forms.fixtureOnOffer(this.#desk.state);
+        : kind === "gap" && phase !== "over" && button("Whose turn", () => forms.setTurn(this.#writer));
+    const next = forms.fixtureOnOffer(this.#writer.state);
     return [
       next &&
         call(
           `Round ${next.round}: ${versus(next)}`,
           button(
             "Start this fixture",
-            () => singly(() => this.#problem.attempt(() => this.#desk.startFixture(next.id))),
+            () => singly(() => this.#problem.attempt(() => this.#writer.startFixture(next.id))),
             { class: "primary", "data-key": next.id },
           ),
         ),
@@ -109,21 +128,21 @@ export class Controls {
         !next &&
         call(
           "Give the players’ names to put this game in the standings.",
-          button("Set up the game", () => forms.newGame(this.#desk), { class: "primary" }),
+          button("Set up the game", () => forms.newGame(this.#writer), { class: "primary" }),
         ),
       flags.map((flag) => call(flag.message, answers(flag))),
-      isVoid && call("This game is void.", link(`/games/${this.#desk.state.game_id}`, "Restore it on its page")),
+      isVoid && call("This game is void.", link(`/games/${this.#writer.state.game_id}`, "Restore it on its page")),
       !wholeMat &&
         call(
           "That photo seems to show only part of the mat. If all four corners are in it, mark them.",
-          button("Mark the corners", () => forms.usePhoto(this.#desk, true)),
+          button("Mark the corners", () => forms.usePhoto(this.#writer, true)),
         ),
       phase === "over" &&
         !result &&
         !isVoid &&
         call(
           "The game is over, but it has no result yet.",
-          button("Give the result", () => forms.typeResult(this.#desk), { class: "primary" }),
+          button("Give the result", () => forms.typeResult(this.#writer), { class: "primary" }),
         ),
       result &&
         provisional &&
@@ -143,23 +162,23 @@ export class Controls {
         !next &&
         call(
           "The result is saved.",
-          button("Next game", () => forms.newGame(this.#desk), { class: "primary" }),
+          button("Next game", () => forms.newGame(this.#writer), { class: "primary" }),
         ),
     ];
   }
 
   #sends(label, event, attributes) {
-    const send = () => singly(() => this.#problem.attempt(() => this.#desk.post("events", event)));
-    return button(label, send, { "data-key": JSON.stringify(event), ...attributes });
+    const tap = () => singly(() => this.#problem.attempt(() => this.#writer.post("events", event)));
+    return button(label, tap, { "data-key": JSON.stringify(event), ...attributes });
   }
 
   #rename() {
-    const { game_id: id, players, match, mode, first } = this.#desk.state;
+    const { game_id: id, players, match, mode, first } = this.#writer.state;
     rename({ id, players, match, mode, first });
   }
 
   #confirm() {
-    const { game_id: id, score } = this.#desk.state;
+    const { game_id: id, score } = this.#writer.state;
     return this.#problem.attempt(async () => {
       const game = await summary(id);
       if (game.result?.text !== score.text)

@@ -14,7 +14,7 @@ import { ofReading } from "../parts/standing.js";
 const basisOf = (state) => JSON.stringify([state.game_id, state.last_step?.event, state.position, state.doubts]);
 
 export class Correction {
-  #desk;
+  #writer;
   #redraw;
   #key;
   #draft;
@@ -22,8 +22,8 @@ export class Correction {
   #problem = new Problem();
   #footer = h("div", { class: "stack" });
 
-  constructor(desk, board, table, redraw) {
-    [this.#desk, this.#redraw, this.#key] = [desk, redraw, `draft-${table}`];
+  constructor(writer, board, table, redraw) {
+    [this.#writer, this.#redraw, this.#key] = [writer, redraw, `draft-${table}`];
     this.editor = new Editor(board, (change) => this.#remake([...this.#draft.changes, change], this.#draft), [
       this.#problem.element,
       this.#footer,
@@ -36,9 +36,9 @@ export class Correction {
     const draft = this.#draft;
     if (!draft) return null;
     return {
-      ...ofReading(draft.reading, this.#desk.state.mat),
+      ...ofReading(draft.reading, this.#writer.state.mat),
       points: null,
-      players: this.#desk.state.players,
+      players: this.#writer.state.players,
       caption: "Correcting",
       ...(draft.changes.length > 0 && { warning: draft.sent ? "May be saved" : "Not saved yet" }),
     };
@@ -50,7 +50,7 @@ export class Correction {
 
   /** Brings the draft up to date with the table, where that loses nothing. */
   follow() {
-    const [draft, { state }] = [this.#draft, this.#desk];
+    const [draft, { state }] = [this.#draft, this.#writer];
     if (draft?.sent) {
       // Word from the server means that it can be asked again.
       if (this.#askedAt !== state.version) this.#problem.attempt(() => this.#send());
@@ -84,7 +84,7 @@ export class Correction {
     }
     fill(
       this.#footer,
-      basis === basisOf(this.#desk.state) ? changes.length > 0 && this.#waysToSave(attempt) : this.#conflict(attempt),
+      basis === basisOf(this.#writer.state) ? changes.length > 0 && this.#waysToSave(attempt) : this.#conflict(attempt),
       h(
         "div",
         { class: "row" },
@@ -102,7 +102,7 @@ export class Correction {
   }
 
   #waysToSave(attempt) {
-    const { last_step: last, to_play: colour, camera } = this.#desk.state;
+    const { last_step: last, to_play: colour, camera } = this.#writer.state;
     const way = (label, effect, event) =>
       button([label, h("small", {}, effect)], () => singly(attempt(() => this.#save(event()))), {
         class: "primary way",
@@ -116,8 +116,8 @@ export class Correction {
       last?.type === "shot" &&
         way("Save as how the last shot ended", "A pot earns its extra shot", () => ({
           type: "amend",
-          event: this.#desk.state.last_step.event,
-          off_mat: offMat(this.#desk.state.last_shot?.off_mat ?? []),
+          event: this.#writer.state.last_step.event,
+          off_mat: offMat(this.#writer.state.last_shot?.off_mat ?? []),
         })),
       colour &&
         way(`Save as ${colour}’s shot`, camera ? "For one that the camera missed" : "Play moves on", () => ({
@@ -129,9 +129,9 @@ export class Correction {
   }
 
   #conflict(attempt) {
-    if (this.#draft.game !== this.#desk.state.game_id)
+    if (this.#draft.game !== this.#writer.state.game_id)
       return h("p", { class: "alarm", role: "alert" }, "A new game has begun, and these changes were to the last one.");
-    const news = this.#desk.state.last_event?.text ?? "Everything was taken back";
+    const news = this.#writer.state.last_event?.text ?? "Everything was taken back";
     return [
       h("p", { class: "alarm", role: "alert" }, `The game changed while you were editing: “${news}”`),
       hint(
@@ -146,7 +146,7 @@ export class Correction {
   }
 
   #fresh() {
-    const { state } = this.#desk;
+    const { state } = this.#writer;
     const base = { ...state.position, doubts: state.doubts, whole_mat: state.whole_mat };
     const { tiddlies, tiddly_range, score, score_certain } = state;
     const reading = { ...base, tiddlies, tiddly_range, score, score_certain };
@@ -155,7 +155,7 @@ export class Correction {
 
   async #remake(changes, draft) {
     if (draft.sent) throw new Error("The last changes may have been saved. Press “Try again” to find out.");
-    const reading = await post("/api/score/edit", { reading: draft.base, changes, mat: this.#desk.state.mat });
+    const reading = await post("/api/score/edit", { reading: draft.base, changes, mat: this.#writer.state.mat });
     this.#keep({ ...draft, changes, reading });
   }
 
@@ -170,13 +170,13 @@ export class Correction {
 
   async #send() {
     const { sent, ...draft } = this.#draft;
-    this.#askedAt = this.#desk.state.version;
+    this.#askedAt = this.#writer.state.version;
     try {
-      await this.#desk.post("events", sent.body, sent.meant);
+      await this.#writer.post("events", sent.body, sent.meant);
     } catch (error) {
       if (error.code !== "unanswered") this.#keep(draft);
       // The table's news may have come while this was waiting.
-      else if (this.#askedAt !== this.#desk.state.version) setTimeout(this.#redraw);
+      else if (this.#askedAt !== this.#writer.state.version) setTimeout(this.#redraw);
       throw error;
     }
     this.#keep(null);

@@ -10,15 +10,15 @@ import { nameFields, namesFrom } from "./names.js";
 
 const counting = (most) => Array.from({ length: most + 1 }, (_, n) => [n, n]);
 
-export function newGame(desk) {
-  const { mode, match, fixture, phase, last_shot: played } = desk.state;
-  desk.ask({
+export function newGame(writer) {
+  const { mode, match, fixture, phase, last_shot: played } = writer.state;
+  writer.ask({
     title: "New game",
     fields: [
       played &&
         phase !== "over" &&
         h("p", { class: "alarm" }, "This table’s game isn’t over. It will be kept as it stands, with no result."),
-      (fixture || desk.state.next_fixture) &&
+      (fixture || writer.state.next_fixture) &&
         hint("This is for a game outside the draw. It won’t count in the tournament."),
       nameFields({ match: fixture ? null : match }),
       gameFields({ mode }),
@@ -35,9 +35,9 @@ export function fixtureOnOffer({ next_fixture: next, fixture, phase, clock, resu
   return isFree ? next : null;
 }
 
-export function undo(desk) {
-  const { event, text } = desk.state.last_event;
-  desk.ask({
+export function undo(writer) {
+  const { event, text } = writer.state.last_event;
+  writer.ask({
     title: "Take this back?",
     fields: h("p", {}, text),
     verb: "Take it back",
@@ -46,13 +46,13 @@ export function undo(desk) {
   });
 }
 
-export function setTurn(desk) {
-  const { players, clock, to_play: colour, shots_left: shots, free_turns: freeTurns } = desk.state;
-  const round = desk.state.ending === "rounds" ? 5 : desk.state.round;
+export function setTurn(writer) {
+  const { players, clock, to_play: colour, shots_left: shots, free_turns: freeTurns } = writer.state;
+  const round = writer.state.ending === "rounds" ? 5 : writer.state.round;
   const mayBeTimed = round === null || clock.remaining_s > 0;
   const shotsLeft = menu("Shots left in the turn", { name: "shots" }, counting(6).slice(1), shots);
   const onchange = ({ target }) => (shotsLeft.querySelector("select").value = target.value === colour ? shots : 1);
-  desk.ask({
+  writer.ask({
     title: "Whose turn is it?",
     fields: [
       set(colourChoice("To play", players, colour), { onchange }),
@@ -79,13 +79,13 @@ export function setTurn(desk) {
   });
 }
 
-export function ruleOnShot(desk) {
-  const { last_shot: shot, last_step: last } = desk.state;
+export function ruleOnShot(writer) {
+  const { last_shot: shot, last_step: last } = writer.state;
   const decisions = [
     ["accept", "Let it stand"],
     ["replay", "Replay it"],
   ];
-  desk.ask({
+  writer.ask({
     title: `A foul on shot ${shot.number}`,
     fields: [
       h("p", {}, shot.commentary),
@@ -98,12 +98,12 @@ export function ruleOnShot(desk) {
   });
 }
 
-export function amendShot(desk) {
-  const { players, position, last_shot: shot } = desk.state;
+export function amendShot(writer) {
+  const { players, position, last_shot: shot } = writer.state;
   const winks = position.winks
     .filter((wink) => wink.state !== "potted")
     .map((wink) => [wink.id, capital(winkName(wink))]);
-  desk.ask({
+  writer.ask({
     title: `Shot ${shot.number}`,
     fields: [
       h("p", {}, shot.commentary),
@@ -130,14 +130,14 @@ export function amendShot(desk) {
   });
 }
 
-export function endGame(desk) {
-  const { view, score, position, finishing_order: finished } = desk.state;
+export function endGame(writer) {
+  const { view, score, position, finishing_order: finished } = writer.state;
   const isPottedOut = finished.length > 0;
-  if (!isPottedOut && !(view.has_score && showsPlay(position))) return typeResult(desk, "What was the result?");
+  if (!isPottedOut && !(view.has_score && showsPlay(position))) return typeResult(writer, "What was the result?");
   const scoring = score
     ? `The winks as they are drawn give ${score.text}. If they are out of date, type the result.`
     : "";
-  desk.ask({
+  writer.ask({
     title: "End the game now?",
     fields: [hint(`${scoring} Undo reopens the game.`), finishingFields(isPottedOut)],
     verb: "End the game",
@@ -148,20 +148,20 @@ export function endGame(desk) {
   });
 }
 
-export function typeResult(desk, title = "Type the result") {
-  const result = new ResultFields(desk.state.players);
-  desk.ask({
+export function typeResult(writer, title = "Type the result") {
+  const result = new ResultFields(writer.state.players);
+  writer.ask({
     title,
-    fields: [replacing(desk.state), result.elements],
+    fields: [replacing(writer.state), result.elements],
     verb: "Save the result",
     submit: async (form, post) => post("events", await result.event(form)),
   });
 }
 
 /** With `isMarking`, the last photo is offered again, to have its corners marked. */
-export function usePhoto(desk, isMarking = false) {
-  const { to_play: colour, game_id: game } = desk.state;
-  const last = isMarking && desk.lastPhoto?.game === game ? desk.lastPhoto : null;
+export function usePhoto(writer, isMarking = false) {
+  const { to_play: colour, game_id: game } = writer.state;
+  const last = isMarking && writer.lastPhoto?.game === game ? writer.lastPhoto : null;
   const uses = [
     ["final", "The end of the game"],
     ["correction", "How the game stands"],
@@ -169,10 +169,10 @@ export function usePhoto(desk, isMarking = false) {
   ];
   // A second reading of a shot's photo is no second shot.
   const use = last?.use === "shot" ? "correction" : (last?.use ?? "final");
-  desk.ask({
+  writer.ask({
     title: "Use a photo",
     fields: [
-      replacing(desk.state),
+      replacing(writer.state),
       field("Photo", { type: "file", name: "photo", accept: "image/*,.heic", required: !last }),
       hint(
         last
@@ -189,7 +189,7 @@ export function usePhoto(desk, isMarking = false) {
       const query = new URLSearchParams([["as", form.get("as")], ...order.map((each) => ["finishing_order", each])]);
       const file = form.get("photo").name ? form.get("photo") : last.file;
       const read = (photo, signal) => post(`photos?${query}`, photo, signal).catch(askForTheOrder);
-      desk.lastPhoto = { game, file, use: form.get("as") };
+      writer.lastPhoto = { game, file, use: form.get("as") };
       return (form.has("marking") ? askForCorners : sendPhoto)(file, read, { cancelled });
     },
   });

@@ -14,7 +14,7 @@ import { rename } from "./record-forms.js";
 const SHOT_S = 30;
 
 export class TimerSteps {
-  #desk;
+  #writer;
   #bell;
   #problem = new Problem();
   #step = h("div", { class: "stack step" });
@@ -23,12 +23,12 @@ export class TimerSteps {
   #shotTimedAt = null;
   element = h("section", { class: "stack" }, this.#problem.element, this.#step, this.#rest);
 
-  constructor(desk, bell) {
-    [this.#desk, this.#bell] = [desk, bell];
+  constructor(writer, bell) {
+    [this.#writer, this.#bell] = [writer, bell];
   }
 
   draw() {
-    const { phase, clock, last_event: last, void: isVoid } = this.#desk.state;
+    const { phase, clock, last_event: last, void: isVoid } = this.#writer.state;
     const isOver = phase === "over" || isVoid;
     if (!clock.running) this.#shotTimedAt = null;
     const steps = { timed: this.#timed, rounds: this.#rounds };
@@ -39,13 +39,13 @@ export class TimerSteps {
       last && this.#opens("Undo", forms.undo),
       !isOver && this.#opens(clock.started ? "Pot-out or result" : "Type result", forms.typeResult),
       !isOver && phase !== "rounds" && button("Time limit", () => this.#askLimit()),
-      !isOver && button("Names", () => rename({ ...this.#desk.state, id: this.#desk.state.game_id })),
+      !isOver && button("Names", () => rename({ ...this.#writer.state, id: this.#writer.state.game_id })),
       !isOver && button("Test bell", () => this.#bell.ring()),
     );
   }
 
   #before() {
-    const { first } = this.#desk.state;
+    const { first } = this.#writer.state;
     const offer = this.#offer();
     if (offer) return [offer, this.#opens("Another game instead", forms.newGame)];
     if (first) return this.#sends("Start the clock", { type: "start" }, "primary big");
@@ -57,7 +57,7 @@ export class TimerSteps {
   }
 
   #timed() {
-    if (this.#desk.state.clock.paused) return this.#sends("Start the clock again", { type: "resume" }, "primary big");
+    if (this.#writer.state.clock.paused) return this.#sends("Start the clock again", { type: "resume" }, "primary big");
     const takenS = this.#shotTimedAt && Math.floor((performance.now() - this.#shotTimedAt) / 1000);
     const timing = (at) => () => {
       this.#shotTimedAt = at();
@@ -86,7 +86,7 @@ export class TimerSteps {
   }
 
   #rounds() {
-    const { round, to_play: colour, players, first, last_step: last, view } = this.#desk.state;
+    const { round, to_play: colour, players, first, last_step: last, view } = this.#writer.state;
     if (view.kind === "live") return hint("The camera is counting the turns.");
     if (round === 0 && !["turn", "pass", "shot"].includes(last?.type))
       return [h("h2", {}, "Who is playing?"), this.#colours((each) => ({ type: "turn", colour: each, round: 0 }))];
@@ -98,7 +98,7 @@ export class TimerSteps {
   }
 
   #after() {
-    const { result, provisional, table, void: isVoid } = this.#desk.state;
+    const { result, provisional, table, void: isVoid } = this.#writer.state;
     if (!result && !isVoid) return this.#endings();
     if (provisional) return link(`/tables/${table}`, "Settle what is in doubt", { class: "button primary big" });
     return this.#offer() || this.#opens("New game", forms.newGame, "primary big");
@@ -113,27 +113,27 @@ export class TimerSteps {
   }
 
   #offer() {
-    const next = forms.fixtureOnOffer(this.#desk.state);
+    const next = forms.fixtureOnOffer(this.#writer.state);
     return (
       next && [
         h("h2", {}, `Round ${next.round}: ${versus(next)}`),
-        this.#does("Start this fixture", () => this.#desk.startFixture(next.id), "primary big", next.id),
+        this.#does("Start this fixture", () => this.#writer.startFixture(next.id), "primary big", next.id),
       ]
     );
   }
 
   #colours(eventFor) {
-    const { players } = this.#desk.state;
+    const { players } = this.#writer.state;
     const one = (colour) => this.#sends([chip(colour), colourAndPlayer(colour, players)], eventFor(colour), "big");
     return h("div", { class: "pair" }, COLOURS.map(one));
   }
 
   #opens(label, form, style) {
-    return button(label, () => form(this.#desk), { class: style });
+    return button(label, () => form(this.#writer), { class: style });
   }
 
   #sends(label, event, style) {
-    return this.#does(label, () => this.#desk.post("events", event), style, JSON.stringify(event));
+    return this.#does(label, () => this.#writer.post("events", event), style, JSON.stringify(event));
   }
 
   #does(label, work, style, key) {
@@ -141,7 +141,7 @@ export class TimerSteps {
   }
 
   #askLimit() {
-    const { game_id: game, clock } = this.#desk.state;
+    const { game_id: game, clock } = this.#writer.state;
     const minutes = { type: "number", inputmode: "decimal", min: 0.01, max: 1440, step: "any", required: true };
     ask({
       title: "Time limit",

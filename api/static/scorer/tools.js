@@ -5,12 +5,12 @@ import { Questions } from "../parts/questions.js";
 import { Bell } from "./bell.js";
 import { Controls } from "./controls.js";
 import { Correction } from "./correction.js";
-import { Desk } from "./desk.js";
+import { Writer } from "./writer.js";
 
 export function scorersTools(feed, board, table, redraw) {
-  const [desk, bell] = [new Desk(feed), new Bell()];
-  const correction = new Correction(desk, board, table, redraw);
-  const controls = new Controls(desk, bell, () => correction.begin());
+  const [writer, bell] = [new Writer(feed), new Bell()];
+  const correction = new Correction(writer, board, table, redraw);
+  const controls = new Controls(writer, bell, () => correction.begin());
   const picture = (_, index) =>
     h("img", {
       class: "picture",
@@ -20,9 +20,9 @@ export function scorersTools(feed, board, table, redraw) {
     });
   const questions = new Questions(
     picture,
-    (index, picks) => desk.post(`doubts/${index}`, { picks }),
+    (index, picks) => writer.post(`doubts/${index}`, { picks }),
     () => correction.standing || correction.begin(),
-    ({ event }) => desk.delete(`answers/${event}`),
+    ({ event }) => writer.delete(`answers/${event}`),
   );
   setInterval(() => feed.state && bell.watch(feed.state, feed.serverTime), 250);
   addEventListener("click", () => feed.state && controls.draw());

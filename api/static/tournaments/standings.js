@@ -3,6 +3,7 @@
 import { h } from "../lib/dom.js";
 import { hint } from "../lib/forms.js";
 import { listed, plural, teamName } from "../lib/words.js";
+import { playerLink } from "../parts/header.js";
 
 export const gridRow = (tag, ...texts) =>
   h(
@@ -45,7 +46,10 @@ export function verdict(tournament) {
   ];
 }
 
-const entrantName = ({ players, withdrawn }) => teamName(players) + (withdrawn ? " (withdrawn)" : "");
+const entrantName = ({ players, withdrawn }) => [
+  players.map((name, n) => [n > 0 && " & ", playerLink(name)]),
+  withdrawn && " (withdrawn)",
+];
 
 export const entrantStandings = ({ standings }) =>
   grid(

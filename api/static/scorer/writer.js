@@ -3,7 +3,7 @@
 import { ask } from "../lib/forms.js";
 import { get, write } from "../lib/server.js";
 
-export class Desk {
+export class Writer {
   #feed;
   /** The photo that was sent last and its game, in case its corners need marking. */
   lastPhoto = null;
