@@ -140,7 +140,7 @@ def _owner(site: Site, fixture_id: int) -> int:
 
 
 def _drawn(site: Site, asked: asks.Competition, entrants: tuple[Team, ...]) -> Tournament:
-    tables = asked.tables or len(site.hall.tables)
+    tables = asked.tables or list(site.hall.tables)
     # Tables are never removed, so a slip in one's number mustn't add all those before it.
     numbers = range(1, tables + 1) if isinstance(tables, int) else {site.hall.table(str(n)).number for n in tables}
     return drawn(

@@ -71,7 +71,7 @@ class Organiser:
         with self._holding_tables():
             progress, _ = self._tournaments.fixture(fixture_id)
             game = progress.games.get(fixture_id)
-            other = self._hall.tables[game.table] if game else table
+            other = self._hall.all_tables[game.table] if game else table
             gives_way = game and other is not table and other.stored.id == game.id and not has_begun(other.stored.game)
             is_busy = has_begun(table.stored.game) and not table.stored.game.state.is_over
             if gives_way and not is_busy and table.is_wanted(intent):
@@ -121,7 +121,7 @@ class Organiser:
     def _holding_tables(self) -> Iterator[None]:
         """Always in order of number, and before the database, so that no two threads wait for each other."""
         with ExitStack() as held:
-            for table in self._hall.tables.values():
+            for table in self._hall.all_tables.values():
                 held.enter_context(table.held())
             yield
 
