@@ -15,6 +15,7 @@ COOKIES = (COOKIE, *(role.cookie for role in Role))
 COOKIE_LASTS_S = 30 * 24 * 3600
 
 _bearer, _cookie = HTTPBearer(auto_error=False), APIKeyCookie(name=COOKIE, auto_error=False)
+Bearer = Annotated[HTTPAuthorizationCredentials | None, Depends(_bearer)]
 
 
 def is_token(given: str, settings: Settings) -> bool:
@@ -33,7 +34,7 @@ def set_pass(request: Request, response: Response, name: str, value: str) -> Non
 async def _refusal(
     request: Request,
     site: ThisSite,
-    bearer: Annotated[HTTPAuthorizationCredentials | None, Depends(_bearer)],
+    bearer: Bearer,
     cookie: Annotated[str | None, Depends(_cookie)],
 ) -> WinkeyeError | None:
     if bearer and is_token(bearer.credentials, site.settings):
@@ -41,7 +42,7 @@ async def _refusal(
     if not (cookie and hmac.compare_digest(cookie.encode(), _pass_for(site.settings.token).encode())):
         return WinkeyeError(
             "unauthorised",
-            "Only the scorer may do that. Open the scorer's link that `winkeye serve` printed, "
+            "Only the scorer may do that. Scan the scorer's code on the desk or open the scorer's link, "
             "or send its token as `Authorization: Bearer TOKEN`.",
         )
     if not _is_from_our_pages(request, site.settings):
@@ -61,9 +62,7 @@ async def _scorer(refusal: Refusal) -> None:
 SCORER_ONLY = [Depends(_scorer)]
 
 
-async def _grants(
-    request: Request, site: ThisSite, bearer: Annotated[HTTPAuthorizationCredentials | None, Depends(_bearer)]
-) -> set[Grant]:
+async def _grants(request: Request, site: ThisSite, bearer: Bearer) -> set[Grant]:
     keys = [bearer.credentials] if bearer else []
     if _is_from_our_pages(request, site.settings):
         keys += [request.cookies.get(role.cookie, "") for role in Role]

@@ -19,7 +19,9 @@ Model = TypeVar("Model", bound=BaseModel)
 
 
 @asynccontextmanager
-async def within_limits(request: Request, most_bytes: int, too_large: str) -> AsyncIterator[Request]:
+async def within_limits(
+    request: Request, most_bytes: int, too_large: str, longest_s: float | None = None
+) -> AsyncIterator[Request]:
     """The request, with a body that can't be longer or slower than is allowed."""
     if float(request.headers.get("content-length", 0)) > most_bytes:
         raise WinkeyeError("too_large", too_large)
@@ -34,7 +36,7 @@ async def within_limits(request: Request, most_bytes: int, too_large: str) -> As
         return message
 
     try:
-        async with asyncio.timeout(limits.LONGEST_BODY_S):
+        async with asyncio.timeout(longest_s or limits.LONGEST_BODY_S):
             yield Request(request.scope, receive)
     except TimeoutError:
         raise WinkeyeError("too_slow", "That took too long to arrive. Send it again with a better signal.") from None

@@ -46,7 +46,11 @@ class Editing(BaseModel):
 
 
 class CameraChoice(BaseModel):
-    source: str | None = Field(max_length=2000, description="A USB camera's number, an address, or null for none.")
+    source: str | None = Field(max_length=2000, description='A USB camera\'s number, an address, "phone" or null.')
+
+
+class KeepingChoice(BaseModel):
+    on: bool
 
 
 class CornersBody(BaseModel):

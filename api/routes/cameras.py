@@ -4,26 +4,32 @@ from collections.abc import Sequence
 from typing import Annotated
 
 from fastapi import APIRouter, Response
-from pydantic import BaseModel
+from fastapi.responses import StreamingResponse
+from pydantic import BaseModel, Field
 
 from winkeye.api.access import SCORER_ONLY
 from winkeye.api.bodies import JsonBody, validated
 from winkeye.api.description import gives, takes
-from winkeye.api.requests import CameraChoice, CornersBody, MatChoice
+from winkeye.api.phones import routes as phones
+from winkeye.api.requests import CameraChoice, CornersBody, KeepingChoice, MatChoice
+from winkeye.api.routes.games import GameId
 from winkeye.api.site import ThisSite, ThisTable
 from winkeye.recorder.cameras.addresses import SourceKind, parse_source
 from winkeye.recorder.cameras.capture import CaptureMode
 from winkeye.recorder.cameras.seam import Check
+from winkeye.recorder.keeping.reports import report_of
+from winkeye.recorder.keeping.shelf import MOST_BYTES, KeptGame, Shelf
 from winkeye.recorder.mat_size import parse_mat
 from winkeye.recorder.tables.table_json import CameraJson, camera_to_json
 from winkeye.rules.equipment import Mat, Point
 from winkeye.rules.errors import WinkeyeError
 from winkeye.rules.formats.shapes import About
 
-router = APIRouter(prefix="/api", tags=["cameras"], dependencies=SCORER_ONLY)
+scorers = APIRouter(prefix="/api", tags=["cameras"], dependencies=SCORER_ONLY)
 
 
 class CameraSetupJson(CameraJson):
+    kind: SourceKind
     checks: Sequence[Check]
     outline: Annotated[list[Point] | None, About("The mat's corners as they are taken to be, in the camera's pixels.")]
     corners: Annotated[Sequence[Point] | None, About("The corners that the scorer set.")]
@@ -37,7 +43,14 @@ class UsbCamera(BaseModel):
     table: int | None
 
 
-@router.get("/cameras")
+class Keeping(BaseModel):
+    on: bool
+    most_bytes: int = Field(description="For this table. Past it, the oldest games' frames are deleted.")
+    games: list[KeptGame]
+    trouble: str | None
+
+
+@scorers.get("/cameras")
 def usb_cameras(site: ThisSite) -> list[UsbCamera]:
     """The cameras that are plugged in to the server. Each is tried, which takes a few seconds."""
     return [
@@ -46,7 +59,7 @@ def usb_cameras(site: ThisSite) -> list[UsbCamera]:
     ]
 
 
-@router.get("/tables/{table}/camera")
+@scorers.get("/tables/{table}/camera")
 def camera_setup(site: ThisSite, table: ThisTable) -> CameraSetupJson | None:
     """The table's camera, the mat's outline in its picture, and the verdict on the set-up. Null with no camera."""
     state, camera = table.camera, site.hall.cameras.get(table.number)
@@ -55,6 +68,7 @@ def camera_setup(site: ThisSite, table: ThisTable) -> CameraSetupJson | None:
     setup = camera.setup.fitting(state.mode.size_px) if state.mode else camera.setup
     return {
         **shown,
+        "kind": camera.source.kind,
         "checks": state.status.checks if state.status else (),
         "outline": setup.outline_px,
         "corners": setup.corners.pixels if setup.corners else None,
@@ -62,7 +76,7 @@ def camera_setup(site: ThisSite, table: ThisTable) -> CameraSetupJson | None:
     }
 
 
-@router.put("/tables/{table}/camera", openapi_extra=takes(CameraChoice))
+@scorers.put("/tables/{table}/camera", openapi_extra=takes(CameraChoice))
 def choose_camera(site: ThisSite, table: ThisTable, body: JsonBody) -> CameraSetupJson | None:
     """Give the table a camera, or none. One that gives no picture is refused."""
     text = validated(CameraChoice, body).source
@@ -70,28 +84,68 @@ def choose_camera(site: ThisSite, table: ThisTable, body: JsonBody) -> CameraSet
     if source and source.kind is SourceKind.FILE:
         raise WinkeyeError(
             "bad_camera",
-            "Give a USB camera's number, or an address that begins with rtsp:// or http://. "
+            'Give a USB camera\'s number, "phone", or an address that begins with rtsp:// or http://. '
             "A video file can be played only with `winkeye serve --camera`.",
         )
-    site.hall.choose_camera(table, source)
+    if source and source.kind is SourceKind.PHONE:
+        phones.choose_phone(site, table)
+    else:
+        site.hall.choose_camera(table, source)
     return camera_setup(site, table)
 
 
-@router.put("/tables/{table}/camera/corners", openapi_extra=takes(CornersBody))
+@scorers.put("/tables/{table}/camera/corners", openapi_extra=takes(CornersBody))
 def set_corners(site: ThisSite, table: ThisTable, body: JsonBody) -> CameraSetupJson | None:
     """Say where the mat's corners are, in the camera's own pixels."""
     site.hall.camera(table).set_corners(validated(CornersBody, body).corners)
     return camera_setup(site, table)
 
 
-@router.put("/tables/{table}/camera/mat", openapi_extra=takes(MatChoice))
+@scorers.put("/tables/{table}/camera/mat", openapi_extra=takes(MatChoice))
 def set_mat(site: ThisSite, table: ThisTable, body: JsonBody) -> CameraSetupJson | None:
     """Say what size the table's mat is, for its camera and its photos."""
     site.hall.set_mat(table, parse_mat(validated(MatChoice, body).mat))
     return camera_setup(site, table)
 
 
-@router.get("/tables/{table}/camera/picture", response_class=Response, responses=gives("image/jpeg"))
+@scorers.get("/tables/{table}/camera/picture", response_class=Response, responses=gives("image/jpeg"))
 def camera_picture(site: ThisSite, table: ThisTable) -> Response:
     """The newest frame, at most 1920 pixels across."""
     return Response(site.hall.camera(table).picture(), media_type="image/jpeg")
+
+
+@scorers.get("/tables/{table}/camera/keeping")
+def kept_frames(site: ThisSite, table: ThisTable) -> Keeping:
+    """Whether the table keeps the frames that its camera judged by, and the games that have some."""
+    camera, shelf = site.hall.cameras.get(table.number), Shelf(site.hall.database.folder, table.number)
+    trouble = camera.shelf.trouble if camera and shelf.is_on else None
+    return Keeping(on=shelf.is_on, most_bytes=MOST_BYTES, games=shelf.games(), trouble=trouble)
+
+
+@scorers.put("/tables/{table}/camera/keeping", openapi_extra=takes(KeepingChoice))
+def keep_frames(site: ThisSite, table: ThisTable, body: JsonBody) -> Keeping:
+    """Start or stop keeping them. Those that have been kept stay."""
+    Shelf(site.hall.database.folder, table.number).turn(validated(KeepingChoice, body).on)
+    return kept_frames(site, table)
+
+
+@scorers.delete("/tables/{table}/camera/keeping")
+def delete_frames(site: ThisSite, table: ThisTable) -> Keeping:
+    """Delete the table's kept frames. Its games aren't touched."""
+    Shelf(site.hall.database.folder, table.number).clear()
+    return kept_frames(site, table)
+
+
+@scorers.get("/games/{id}/report", response_class=Response, responses=gives("application/zip"))
+def save_report(site: ThisSite, game_id: GameId) -> Response:
+    """One file of the game's kept frames, its record and the scorer's corrections, for `winkeye record`."""
+    stored = site.hall.game(game_id)
+    parts = report_of(stored, Shelf(site.hall.database.folder, stored.table).folder_of(stored))
+    name = f"winkeye-report-{stored.id}.zip"
+    headers = {"Content-Disposition": f'attachment; filename="{name}"', "Cache-Control": "no-store"}
+    return StreamingResponse(parts, media_type="application/zip", headers=headers)
+
+
+router = APIRouter()
+router.include_router(scorers)
+router.include_router(phones.router)

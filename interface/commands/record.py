@@ -1,5 +1,6 @@
-"""`winkeye record`: follow the games in a video."""
+"""`winkeye record`: follow the games in a video, or a saved report's again."""
 
+from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
 
@@ -16,7 +17,10 @@ from winkeye.rules.play.game import Game
 
 
 def record(
-    video: Annotated[Path, typer.Argument(metavar="VIDEO", help="A game, filmed from above.", readable=False)],
+    video: Annotated[
+        Path,
+        typer.Argument(metavar="VIDEO", help="A game filmed from above, or a table's saved report.", readable=False),
+    ],
     first: Annotated[
         Colour | None, typer.Option(case_sensitive=False, help="Who starts, if the squidge-off isn't in the video.")
     ] = None,
@@ -24,7 +28,12 @@ def record(
     mat: MatOption = None,
 ) -> None:
     """Follow a game in a video, shot by shot."""
+    from winkeye.recorder.keeping.reports import is_zip
+
     try:
+        if is_zip(video):
+            _follow_again(video, json, has_options=bool(first or mat))
+            return
         games = _games_in(video, first, mat)
     except WinkeyeError as error:
         if json:
@@ -35,6 +44,35 @@ def record(
             print_json(record_to_json(game.record))
         else:
             _print_with_doubts(game)
+
+
+def _follow_again(path: Path, json: bool, has_options: bool) -> None:
+    from zipfile import BadZipFile, ZipFile
+
+    from winkeye.recorder.keeping.reports import SavedReport, corrections_in, not_a_report
+    from winkeye.recorder.keeping.second_run import SecondRun, differences
+
+    if has_options:
+        raise WinkeyeError("bad_report", "A report knows who began, and its mat's size. Leave out --first and --mat.")
+    try:
+        archive = ZipFile(path)
+    except (BadZipFile, OSError, ValueError, NotImplementedError):
+        raise not_a_report(path.name) from None
+    with archive, Progress(console=err, transient=True, disable=not err.is_terminal) as progress:
+        report = SavedReport(archive, path.name)
+        run = SecondRun(report)
+        for _ in progress.track(run.follow(), len(report.frames), description="Following play"):
+            pass
+    found, corrections = differences(report.game, run.game), len(corrections_in(report.game))
+    if run.unread:
+        err.print(f"Damaged frames in {path.name}, which were passed over: {run.unread}.", soft_wrap=True)
+    if json:
+        print_json(record_to_json(run.game.record) | {"differences": [asdict(each) for each in found]})
+        return
+    _print_with_doubts(run.game)
+    out.print(f"Corrections by the scorer: {corrections}. Differences from the corrected game: {len(found)}.")
+    for each in found:
+        out.print(f"! {each.message}", soft_wrap=True)
 
 
 def _games_in(path: Path, first: Colour | None, mat: str | None) -> list[Game]:

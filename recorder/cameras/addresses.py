@@ -1,7 +1,8 @@
-"""What a person types to name a camera: a number, an address or a video file."""
+"""What a person types to name a camera: a number, an address, a video file or "phone"."""
 
 import os
 import re
+import secrets
 from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
@@ -18,6 +19,7 @@ _ADDRESS = re.compile(
 _NO_SCHEME = re.compile(r"(?:[0-9]{1,3}(?:\.[0-9]{1,3}){3}|[\w.-]+\.local|[\w.-]{2,}:[0-9]{1,5})(?:[:/?].*)?", re.I)
 _MISTYPED = re.compile(r"://|:[^\\/].*@|^(?:rtsps?|https?)(?::|//)", re.I)
 _DEVICE = re.compile(r"usb:(?P<tag>[0-9a-f]{8}):(?P<name>.{1,200})")
+_PHONE = re.compile(r"phone:[0-9a-f]{16}")
 _ALREADY_ENCODED = re.compile(r"(?:[A-Za-z0-9._~!$&'()*+,;=:-]|%[0-9A-Fa-f]{2})*")
 
 
@@ -25,6 +27,7 @@ class SourceKind(StrEnum):
     USB = "usb"
     NETWORK = "network"
     FILE = "file"
+    PHONE = "phone"
 
 
 @dataclass(frozen=True)
@@ -45,12 +48,21 @@ def unknown_usb_source(number: int) -> Source:
     return Source(SourceKind.USB, f"Camera {number}", str(number))
 
 
+def new_phone() -> Source:
+    """Whichever phone opens the link that is made from this source. Another source cancels that link."""
+    return parse_source(f"phone:{secrets.token_hex(8)}")
+
+
 def parse_source(text: str) -> Source:
     """A number means the camera that has it now, and the source stays with that camera when the numbers change."""
     text = text.strip()
     if re.fullmatch(r"[0-9]{1,3}", text):
         device = plugged_in().get(int(text))
         return usb_source(device) if device else unknown_usb_source(int(text))
+    if text.lower() == "phone":
+        return new_phone()
+    if _PHONE.fullmatch(text):
+        return Source(SourceKind.PHONE, "Phone", text)
     if named := _DEVICE.fullmatch(text):
         return usb_source(Device(named["name"], named["tag"]))
     if text.isprintable() and (address := _ADDRESS.fullmatch(text)):

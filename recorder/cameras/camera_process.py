@@ -6,11 +6,14 @@ import time
 from dataclasses import replace
 
 from winkeye.calibration.geometry import Calibration
-from winkeye.recorder.cameras.addresses import Source
+from winkeye.recorder.cameras.addresses import Source, SourceKind
 from winkeye.recorder.cameras.camera_reports import Basis, CameraState, Link, Reply, Report
 from winkeye.recorder.cameras.feed import Feed, Frame
+from winkeye.recorder.cameras.mat_pictures import ClearPicture
+from winkeye.recorder.cameras.phones import PhoneFeed
 from winkeye.recorder.cameras.seam import NextGame, Seen, Status, Watcher
 from winkeye.recorder.cameras.setups import Setup
+from winkeye.recorder.keeping.cropping import Cropper
 from winkeye.recorder.processes import Pipe
 from winkeye.rules.play.game import Game
 from winkeye.vision.draw.marked_up import jpeg
@@ -26,7 +29,7 @@ PICTURE_PX = 1920
 
 def watch(pipe: Pipe, source: Source, follower_name: str) -> None:
     """Returns if the driver hangs, which ends the process so that the server starts another."""
-    feed = Feed(source)
+    feed = PhoneFeed() if source.kind is SourceKind.PHONE else Feed(source)
     watcher = _Watcher(source, feed, follower_name)
     report = Report(CameraState(source.label))
     while feed.has_ended or time.monotonic() - feed.progress_s < DRIVER_HUNG_S:
@@ -43,7 +46,7 @@ def watch(pipe: Pipe, source: Source, follower_name: str) -> None:
 
 
 class _Watcher:
-    def __init__(self, source: Source, feed: Feed, follower_name: str) -> None:
+    def __init__(self, source: Source, feed: Feed | PhoneFeed, follower_name: str) -> None:
         self._source, self._feed, self._follower_name = source, feed, follower_name
         self._setup = Setup()
         self._basis: Basis | None = None
@@ -52,6 +55,7 @@ class _Watcher:
         self._frame: Frame | None = None
         self._status: Status | None = None
         self._fault: str | None = None
+        self._cropper, self._clear_picture = Cropper(), ClearPicture()
         self.faults = 0
 
     def step(self, reply: Reply) -> Report:
@@ -64,7 +68,7 @@ class _Watcher:
             self._follower = None
             self._follower = self._new_follower(frame)
         changes: list[Seen | NextGame] = []
-        calibration = None
+        calibration, is_judged = None, self._follower.wants(frame.time_s)
         for output in self._follower.see(frame.image, frame.time_s):
             if isinstance(output, Status):
                 self._status = output
@@ -73,7 +77,8 @@ class _Watcher:
             else:
                 changes.append(output)
         self._fault, self.faults = None, 0
-        return Report(self._state(), self._basis, time.monotonic(), tuple(changes), calibration)
+        report = Report(self._state(), self._basis, time.monotonic(), tuple(changes), calibration)
+        return self._with_pictures(report, frame, reply) if is_judged else report
 
     def after_fault(self, error: Exception) -> Report:
         self.faults += 1
@@ -85,7 +90,22 @@ class _Watcher:
             self._follower = None
         return Report(self._state(), self._basis)
 
+    def _with_pictures(self, report: Report, frame: Frame, reply: Reply) -> Report:
+        """Only while the mat is seen, since otherwise they might be of the room."""
+        status, calibration = self._status, self._setup.fitting(frame.mode.size_px).calibration
+        if not (status and status.sees_mat and calibration and calibration.mat):
+            return report
+        if reply.wants_judged:
+            report = replace(report, judged=self._cropper.cropped(frame.image, calibration, frame.time_s))
+        if reply.wants_mat and not (report.changes or status.shot_pending):
+            report = replace(report, mat_jpeg=self._clear_picture.see(frame.image, calibration, frame.time_s))
+        return report
+
     def _heed(self, reply: Reply) -> None:
+        if isinstance(self._feed, PhoneFeed):
+            self._feed.take(reply.posted)
+        if reply.game or not reply.wants_mat:
+            self._clear_picture = ClearPicture()
         if reply.setup:
             self._setup, self._follower = reply.setup, None
         if reply.game:
@@ -103,7 +123,7 @@ class _Watcher:
         make: type[Watcher] = pkgutil.resolve_name(self._follower_name)
         follower = make(setup.calibration, setup.corners.pixels if setup.corners else None, setup.mat)
         follower.sync(self._game)
-        self._status = None
+        self._status, self._cropper, self._clear_picture = None, Cropper(), ClearPicture()
         return follower
 
     def _state(self) -> CameraState:

@@ -5,8 +5,10 @@ from enum import StrEnum
 
 from winkeye.calibration.geometry import Calibration
 from winkeye.recorder.cameras.capture import CaptureMode
+from winkeye.recorder.cameras.phones import Posted
 from winkeye.recorder.cameras.seam import NextGame, Seen, Status
 from winkeye.recorder.cameras.setups import Setup
+from winkeye.recorder.keeping.cropping import Judged
 from winkeye.rules.play.game import Game
 
 Basis = tuple[int, int]
@@ -39,6 +41,9 @@ class Report:
     changes: tuple[Seen | NextGame, ...] = ()
     calibration: Calibration | None = None
     jpeg: bytes | None = None
+    mat_jpeg: bytes | None = None
+    """The mat from above, as it stands in `basis`."""
+    judged: Judged | None = None
 
 
 @dataclass(frozen=True)
@@ -48,3 +53,7 @@ class Reply:
     setup: Setup | None = None
     """To begin again with."""
     wants_jpeg: bool = False
+    wants_mat: bool = False
+    wants_judged: bool = False
+    posted: Posted | None = None
+    """A phone's newest frame."""

@@ -10,7 +10,7 @@ import numpy as np
 from winkeye.calibration.geometry import Image
 from winkeye.recorder.cameras.addresses import Source, SourceKind, parse_source, usb_source
 from winkeye.recorder.cameras.devices import plugged_in
-from winkeye.recorder.cameras.frames import RawFrame
+from winkeye.recorder.cameras.frames import RawFrame, no_picture
 from winkeye.recorder.cameras.streams import stream_frames
 from winkeye.recorder.cameras.usb import usb_frames
 from winkeye.recorder.cameras.video import Video
@@ -45,6 +45,8 @@ def frames_of(source: Source) -> Generator[RawFrame]:
         yield from usb_frames(source)
     elif source.kind is SourceKind.NETWORK:
         yield from stream_frames(source)
+    elif source.kind is SourceKind.PHONE:
+        raise no_picture(source, "A phone is a camera only for a live table. Choose it in the table's set-up.")
     else:
         video = Video(Path(source.target))
         yield from (RawFrame(frame.image, video.frames_per_s) for frame in video)
@@ -71,7 +73,10 @@ def usable_frames(name: str) -> Iterator[Image]:
                     return
 
 
-def probe(source: Source) -> CaptureMode:
+def probe(source: Source) -> CaptureMode | None:
+    """None for a phone, which can send nothing until it has been chosen."""
+    if source.kind is SourceKind.PHONE:
+        return None
     with closing(frames_of(source)) as frames:
         frame = next(frames)
         if source.kind is SourceKind.NETWORK:
@@ -80,7 +85,7 @@ def probe(source: Source) -> CaptureMode:
         return mode_of(frame.image(), frame.frames_per_s)
 
 
-def usb_cameras(skipping: frozenset[Source] = frozenset()) -> dict[Source, CaptureMode]:
+def usb_cameras(skipping: frozenset[Source] = frozenset()) -> dict[Source, CaptureMode | None]:
     """The cameras that are plugged in and free."""
     found = {}
     for source in map(usb_source, plugged_in().values()):

@@ -64,6 +64,9 @@ class Watcher(Protocol):
     def sync(self, game: Game) -> None:
         """The game as recorded: before the first frame, and after every change, the follower's own included."""
 
+    def wants(self, time_s: float) -> bool:
+        """Whether `see` would judge a frame of this time, or pass it over."""
+
     def see(self, frame: Image, time_s: float) -> Sequence[Output]:
         """Frames may be missing between calls. One call's events are recorded together or not at all."""
 

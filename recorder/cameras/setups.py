@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass, replace
 from winkeye.calibration.file import calibration_from_json, calibration_to_json
 from winkeye.calibration.geometry import Calibration
 from winkeye.calibration.whole_mat.corners import corners_px
-from winkeye.recorder.cameras.addresses import Source, parse_source, unknown_usb_source, usb_source
+from winkeye.recorder.cameras.addresses import Source, SourceKind, parse_source, unknown_usb_source, usb_source
 from winkeye.recorder.cameras.devices import plugged_in
 from winkeye.recorder.mat_size import mat_text, parse_mat
 from winkeye.recorder.storage.database import Database
@@ -53,7 +53,7 @@ class Setup:
 
 class Setups:
     def __init__(self, database: Database) -> None:
-        self._run = database.run
+        self._run, self.folder = database.run, database.folder
 
     def add_tables(self, count: int) -> None:
         """At least as many as have games."""
@@ -77,6 +77,10 @@ class Setups:
     def choose(self, table: int, source: Source | None) -> None:
         """Another camera sees the mat somewhere else. A number that no camera has is taken to mean the missing one."""
         if source and source.target.isdigit() and self._has_unplugged_camera(table):
+            return
+        # `--camera phone` at each start mustn't cancel the link that the phone has.
+        is_phone = source and source.kind is SourceKind.PHONE
+        if is_phone and self._run("SELECT 1 FROM tables WHERE number = ? AND camera LIKE 'phone:%'", table):
             return
         self._run(
             "UPDATE tables SET camera = ?1, corners = NULL, calibration = NULL WHERE number = ?2 AND camera IS NOT ?1",

@@ -8,11 +8,13 @@ from contextlib import suppress
 from dataclasses import replace
 
 from winkeye.calibration.whole_mat.corners import checked_corners
-from winkeye.recorder.cameras.addresses import Source
-from winkeye.recorder.cameras.camera_process import watch
+from winkeye.recorder.cameras.addresses import Source, SourceKind
+from winkeye.recorder.cameras.camera_process import REPORT_EVERY_S, watch
 from winkeye.recorder.cameras.camera_reports import CameraState, Link, Reply, Report
+from winkeye.recorder.cameras.phones import Inbox
 from winkeye.recorder.cameras.seam import Status
 from winkeye.recorder.cameras.setups import Corners, Setup, Setups
+from winkeye.recorder.keeping.shelf import Shelf
 from winkeye.recorder.processes import PIPE_BROKEN, Child
 from winkeye.recorder.tables.table import Table
 from winkeye.rules.equipment import Mat, Point
@@ -30,6 +32,8 @@ class Camera:
     def __init__(self, table: Table, source: Source, setups: Setups, follower_name: str) -> None:
         self.source = source
         self.setup = setups.load(table.number)
+        self.inbox = Inbox() if source.kind is SourceKind.PHONE else None
+        self.shelf = Shelf(setups.folder, table.number)
         self._table, self._setups, self._follower_name = table, setups, follower_name
         self._changed = threading.Condition()
         self._closed = threading.Event()
@@ -126,9 +130,16 @@ class Camera:
             child.close()
 
     def _reply_to(self, report: Report) -> Reply:
-        refused = bool(report.changes) and not self._table.accept(report)
-        self._table.set_camera(report.state)
-        basis, game = self._table.basis_and_game()
+        table, state = self._table, report.state
+        if (judged := report.judged) and not (stored := table.stored).game.state.is_over:
+            self.shelf.add(judged, stored, max(0.0, table.time_s() - (time.monotonic() - judged.time_s)))
+        refused = bool(report.changes) and not table.accept(report)
+        table.set_camera(replace(state, trouble=state.trouble or self.inbox.warning) if self.inbox else state)
+        if report.mat_jpeg and report.basis:
+            table.keep_mat_picture(report.basis, report.mat_jpeg)
+        posted = self.inbox.take(REPORT_EVERY_S) if self.inbox else None
+        wants_mat, wants_judged = table.wants_mat_picture(), self.shelf.is_on
+        basis, game = table.basis_and_game()
         with self._changed:
             self._heard_s = time.monotonic()
             if report.jpeg:
@@ -141,7 +152,8 @@ class Camera:
                     self._setups.save(self._table.number, self.source, self.setup)
             setup, self._setup_is_new = self.setup if self._setup_is_new else None, False
             is_behind = bool(report.changes) or report.basis != basis
-            return Reply(refused, (basis, game) if is_behind else None, setup, self._wants_jpeg)
+            news = (basis, game) if is_behind else None
+            return Reply(refused, news, setup, self._wants_jpeg, wants_mat, wants_judged, posted)
 
 
 def _gone_silent(state: CameraState) -> CameraState:

@@ -1,4 +1,6 @@
 import io
+import json
+import zipfile
 
 import PIL.Image
 
@@ -23,6 +25,12 @@ def test_a_scorer_chooses_a_camera_sets_its_corners_and_sees_its_pictures(scorer
     corners = [[20, 20], [300, 160], [300, 20], [20, 160]]
     assert sorted(scorer.put(f"{CAMERA}/corners", json={"corners": corners}).json()["outline"]) == sorted(corners)
 
+    assert scorer.get(f"{game}/report").status_code == 404
+    assert scorer.put(f"{CAMERA}/keeping", json={"on": True}).json()["games"] == []
+    eventually(lambda: script.heard("began").endswith("corners=4"))
+    script.tell("calibrate")
+    eventually(lambda: scorer.get(f"{game}/report").is_success)
+
     script.tell("shot", "blue-1")
     [step] = eventually(lambda: scorer.get(f"{game}/history").json()["steps"])
     assert step["has_picture"]
@@ -30,10 +38,18 @@ def test_a_scorer_chooses_a_camera_sets_its_corners_and_sees_its_pictures(scorer
     scorer.post("/api/tables/1/events", json={"type": "amend", "event": 0, "doubts": [SQUOP_IN_DOUBT]})
     assert PIL.Image.open(io.BytesIO(scorer.get("/api/tables/1/doubts/0/picture").content)).size == (480, 480)
 
+    assert not scorer.put(f"{CAMERA}/keeping", json={"on": False}).json()["on"]
+    with zipfile.ZipFile(io.BytesIO(scorer.get(f"{game}/report").content)) as report:
+        contents = json.loads(report.read("report.json"))
+        assert (contents["corrections"], contents["frames"][0]["events"]) == ([1], 0)
+        assert PIL.Image.open(report.open(f"frames/{contents['frames'][0]['picture']}")).size == (320, 180)
+
     for path in (CAMERA, game, "/api/health", "/api/tables"):
         assert "s3cr" not in scorer.get(path).text
     assert scorer.put(CAMERA, json={"source": None}).json() is None
     assert scorer.get("/api/tables/1").json()["view"]["kind"] == "last_seen"
+    assert [f"/api/games/{each['id']}" for each in scorer.get(f"{CAMERA}/keeping").json()["games"]] == [game]
+    assert scorer.delete(f"{CAMERA}/keeping").json()["games"] == []
 
 
 def test_a_camera_that_gives_no_picture_is_refused_and_changes_nothing(scorer, mjpeg):

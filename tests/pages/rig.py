@@ -16,7 +16,7 @@ LAPTOP = {"viewport": {"width": 1440, "height": 900}}
 PROJECTOR = {"viewport": {"width": 1920, "height": 1080}}
 
 # No name resolves, so neither Chromium nor a page can reach anything but loopback.
-_OFFLINE = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--no-proxy-server", "--disable-quic"]
+OFFLINE = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--no-proxy-server", "--disable-quic"]
 
 
 def find_chromium():
@@ -24,7 +24,7 @@ def find_chromium():
 
 
 def launch(playwright):
-    return playwright.chromium.launch(executable_path=find_chromium(), args=[*_OFFLINE, "--disable-gpu"])
+    return playwright.chromium.launch(executable_path=find_chromium(), args=[*OFFLINE, "--disable-gpu"])
 
 
 class PageServer:

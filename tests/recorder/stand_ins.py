@@ -185,6 +185,9 @@ class ScriptedFollower:
     def rewind(self):
         self._script.tell("rewound")
 
+    def wants(self, time_s):
+        return True
+
     def see(self, frame, time_s):
         script = self._script
         outputs = [Status("Watching", True, bool(script.heard("pending")), (Check("focus", True, "Sharp."),))]

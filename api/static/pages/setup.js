@@ -1,11 +1,13 @@
 // Choosing a table's camera, checking its picture, and setting the mat's corners.
 
+import { Keeping } from "../cameras/keeping.js";
+import { PhoneLink } from "../cameras/phone-link.js";
+import { verdictOn } from "../cameras/verdict.js";
 import { button, fill, h, panel } from "../lib/dom.js";
 import { field, hint, matField } from "../lib/forms.js";
 import { Problem } from "../lib/problem.js";
 import { get, patience, send } from "../lib/server.js";
 import { session } from "../lib/session.js";
-import { capital } from "../lib/words.js";
 import { CornerPicker } from "../parts/corners.js";
 import { header, link, numberInPath } from "../parts/header.js";
 import { alarm } from "../parts/status.js";
@@ -14,7 +16,7 @@ const REFRESH_MS = 1500;
 
 const table = numberInPath();
 const address = `/api/tables/${table}/camera`;
-const picker = new CornerPicker();
+const [picker, phoneLink, keeping] = [new CornerPicker(), new PhoneLink(address), new Keeping(address)];
 const [choosing, cornering] = [new Problem(), new Problem()];
 const [alarms, verdict, present, found, cornerButtons] = ["alarms", "stack", "stack", "stack", "row"].map((name) =>
   h("div", { class: name }),
@@ -36,11 +38,14 @@ const onsubmit = async (event) => {
   // The address may hold a password, so it stays on the screen only while it might need correcting.
   if (await choose(new FormData(event.target).get("source"))) event.target.reset();
 };
+const usePhone = button("Use a phone", () => choose("phone"));
 const chooser = panel(
   "camera-choice",
   "Camera",
   present,
+  phoneLink.element,
   choosing.element,
+  usePhone,
   button("Look for USB cameras", lookForCameras),
   found,
   h(
@@ -65,15 +70,13 @@ const sizer = panel(
   sizing.element,
   h("form", { onsubmit: setSize }, matField(), h("button", {}, "Use this size")),
 );
-const bar = header(`Table ${table} set-up`, h("nav", { class: "about" }, link(`/tables/${table}`, "To the table")));
+const ways = [session.desk && link("/desk", "Desk"), link(`/tables/${table}`, "To the table")];
+const bar = header(`Table ${table} set-up`, h("nav", { class: "about" }, ways));
 
 if (session.scorer) {
   picture.hidden = true;
-  document.body.replaceChildren(
-    bar,
-    alarms,
-    h("main", { class: "setup" }, picture, h("aside", {}, panel("verdict", "Verdict", verdict), chooser, sizer)),
-  );
+  const side = h("aside", {}, panel("verdict", "Verdict", verdict), chooser, sizer, keeping.element);
+  document.body.replaceChildren(bar, alarms, h("main", { class: "setup" }, picture, side));
   picker.onchange = () => {
     isMoved = true;
     draw();
@@ -89,7 +92,7 @@ async function keepLooking() {
     if (!document.hidden) {
       camera = await get(address);
       draw();
-      await showSize();
+      await Promise.all([showSize(), phoneLink.refresh(camera), keeping.refresh()]);
       if (camera?.mode) await showPicture();
       fill(alarms, camera?.trouble && alarm(camera.trouble));
       picture.removeAttribute("data-old");
@@ -130,6 +133,7 @@ function choose(source) {
     isMoved = false;
     fill(found);
     draw();
+    await phoneLink.refresh(camera);
   });
 }
 
@@ -161,6 +165,7 @@ function setCorners(corners) {
 
 function draw() {
   picture.hidden = !camera?.mode;
+  usePhone.hidden = camera?.kind === "phone";
   if (!isMoved) picker.showCorners(camera?.outline ?? []);
   const putBack = () => {
     isMoved = false;
@@ -187,25 +192,4 @@ function draw() {
       : hint("This table has no camera."),
   );
   fill(verdict, camera ? verdictOn(camera) : hint("Choose a camera, or score this table from photos."));
-}
-
-function verdictOn({ checks, status, sees_mat: seesMat }) {
-  const faults = checks.filter((check) => !check.ok).length;
-  const [kind, words] = faults
-    ? ["doubt", "Needs attention"]
-    : seesMat && checks.length
-      ? ["live", "Ready to play"]
-      : ["plain", "Not ready yet"];
-  const line = ({ name, ok, message }) =>
-    h(
-      "li",
-      { "data-ok": ok },
-      h("span", { class: "mark", role: "img", "aria-label": ok ? "Good" : "Change this" }, ok ? "✓" : "!"),
-      h("span", {}, h("b", {}, capital(name.replaceAll("_", " "))), message),
-    );
-  return [
-    h("p", {}, h("span", { class: `tag status ${kind}` }, words)),
-    h("p", {}, status),
-    h("ul", { class: "checks" }, checks.map(line)),
-  ];
 }

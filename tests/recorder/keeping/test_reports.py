@@ -1,0 +1,130 @@
+"""A short game is filmed with its frames kept, saved as a report, and followed again by `winkeye record`."""
+
+import json
+import zipfile
+from dataclasses import replace
+
+import pytest
+from typer.testing import CliRunner
+
+from tests.recorder.following.conftest import Match
+from tests.recorder.stand_ins import position
+from tests.vision.tracking.stage import Stage, calibration
+from winkeye.cli import app
+from winkeye.recorder.keeping.cropping import Cropper
+from winkeye.recorder.keeping.reports import report_of
+from winkeye.recorder.keeping.second_run import differences
+from winkeye.recorder.keeping.shelf import INDEX, Shelf
+from winkeye.recorder.storage.games import StoredGame
+from winkeye.rules.equipment import Colour
+from winkeye.rules.formats.record_json import record_from_json
+from winkeye.rules.play.events import Amend, Pass
+from winkeye.rules.play.game import Game, replay
+
+
+class KeptMatch(Match):
+    def __init__(self, shelf):
+        self.shelf, self.cropper, self.view = shelf, Cropper(), calibration()
+        super().__init__(Game.new(first=Colour.BLUE), stage=Stage())
+
+    @property
+    def stored(self):
+        return StoredGame(1, 1, "2027-01-02T10:00", self.game)
+
+    def wait(self, seconds=1.0):
+        for _ in range(round(seconds * self.frames_per_s)):
+            if self.follower.wants(time_s := self.time_s + 1 / self.frames_per_s):
+                self.shelf.add(self.cropper.cropped(self.stage.frame(), self.view, time_s), self.stored, time_s)
+            super().wait(1 / self.frames_per_s)
+
+    def enter(self, event):
+        self.game = replay(replace(self.game.record, events=tuple(map(self._marked, self.game.record.events))))
+        super().enter(replace(event, extras={"via": "scorer"}))
+
+    def _marked(self, event):
+        return replace(event, extras={"via": "camera", **event.extras})
+
+
+@pytest.fixture(scope="module")
+def report(tmp_path_factory):
+    """Blue plays, green passes, red plays, and the scorer gives that last shot to yellow."""
+    shelf = Shelf(folder := tmp_path_factory.mktemp("kept"), 1)
+    shelf.turn(True)
+    match = KeptMatch(shelf)
+    match.wait()
+    match.play({"blue-1": (100, 60)})
+    match.enter(Pass(time_s=match.time_s))
+    # A crash cuts a line short.
+    with (shelf.folder_of(match.stored) / INDEX).open("a") as index:
+        index.write('\n{"time_s": 3')
+    match.play({"red-1": (-90, -70)})
+    match.enter(Amend(time_s=match.time_s, event=match.game.state.last_shot.event, colour=Colour.YELLOW))
+    (path := folder / "report.zip").write_bytes(b"".join(report_of(match.stored, shelf.folder_of(match.stored))))
+    return path
+
+
+def record(*arguments):
+    return CliRunner().invoke(app, ["record", *map(str, arguments)])
+
+
+def changed(report, to, change):
+    with zipfile.ZipFile(report) as old, zipfile.ZipFile(to, "w") as new:
+        for name in old.namelist():
+            if (data := change(name, old.read(name))) is not None:
+                new.writestr(name, data)
+    return to
+
+
+def test_a_report_is_followed_again_with_its_passes_and_without_its_corrections(report):
+    printed = json.loads(record("--json", report).stdout)
+    told = [(event["type"], event.get("colour")) for event in printed["events"] if event["type"] in ("shot", "pass")]
+    assert told == [("shot", "blue"), ("pass", None), ("shot", "red")]
+    assert [(each["shot"], each["message"]) for each in printed["differences"]] == [
+        (2, "Shot 2: the colour is red, and should be yellow.")
+    ]
+
+
+def test_damaged_frames_are_passed_over_and_counted(report, tmp_path):
+    result = record(changed(report, tmp_path / "r.zip", lambda name, data: data[:99] if ".jpg" in name else data))
+    assert "Damaged frames in r.zip" in result.stderr
+    assert "Corrections by the scorer: 1. Differences from the corrected game: 2." in result.stdout
+    assert "! Shot 1, by blue, is missed." in result.stdout
+
+
+@pytest.mark.parametrize(
+    ("contents", "words"),
+    [
+        (lambda _: None, "is not a report"),
+        (lambda data: data[:50], "is not a report"),
+        (lambda data: data.replace(b'{"format": 1', b'{"format": 2', 1), "newer winkeye"),
+        (lambda _: b'{"format": 1, "frames": []}', "a list of frames"),
+    ],
+)
+def test_a_file_that_is_no_report_is_refused(report, tmp_path, contents, words):
+    path = changed(report, tmp_path / "r.zip", lambda name, data: contents(data) if name == "report.json" else data)
+    error = json.loads(record("--json", path).stdout)["error"]
+    assert (error["code"], words in error["message"]) == ("bad_report", True)
+
+
+def test_half_a_report_is_refused(report, tmp_path):
+    (half := tmp_path / "half.zip").write_bytes(report.read_bytes()[:20_000])
+    assert "cut short" in json.loads(record("--json", half).stdout)["error"]["message"]
+
+
+def game_of(*shots, ending=()):
+    events = [{"type": "shot", "time_s": time_s, "position": position(*free)} for time_s, *free in shots]
+    return replay(record_from_json({"format": 1, "mode": "pairs", "first": "blue", "events": [*events, *ending]}))
+
+
+def test_shots_are_paired_by_their_times_and_one_entered_late_by_its_place():
+    one, two, three = (10, "blue-1"), (20, "blue-1", "green-1"), (30, "blue-1", "green-1", "red-1")
+    corrected = game_of(one, (27, *two[1:]), three)
+    assert differences(corrected, game_of(one, two, three)) == []
+    assert [each.message for each in differences(game_of(one), game_of(one, two))] == [
+        "Shot 2 above, by green, wasn't played."
+    ]
+    typed = game_of(one, two, ending=[{"type": "result", "time_s": 40, "score": "5-2"}])
+    assert [each.message for each in differences(typed, game_of(one, (20.4, "blue-1", "green-1", "green-2")))] == [
+        "Shot 2: the tiddlies are B1 G2 R0 Y0, and should be B1 G1 R0 Y0.",
+        "The result is not reached, and should be 5–2.",
+    ]
