@@ -189,7 +189,7 @@ class Hall:
                 return
             if users:
                 raise WinkeyeError("camera_in_use", f"Table {users[0]} has that camera. Take it off that table first.")
-            if source:
+            if source and source.kind is not SourceKind.PHONE:
                 self._prober.call(probe, source)
             self._change_camera(table, source)
 
