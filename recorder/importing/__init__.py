@@ -1,0 +1,1 @@
+"""Games that were played elsewhere, from their records or their videos."""
