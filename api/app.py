@@ -1,7 +1,7 @@
 """The web application."""
 
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, nullcontext
 from importlib.metadata import version
 
 from fastapi import FastAPI
@@ -10,6 +10,8 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from winkeye.api.access import COOKIES
 from winkeye.api.description import ERRORS, DescribedApp
+from winkeye.api.desk import routes as desk_routes
+from winkeye.api.desk.desk import Desk
 from winkeye.api.errors import handle_errors
 from winkeye.api.routes import (
     cameras,
@@ -36,17 +38,17 @@ _PAGE_HEADERS = {"Content-Security-Policy": "default-src 'self'; img-src 'self' 
 _HEADERS_BY_TYPE = {"image/jpeg": _PICTURE_HEADERS, "text/html": _PAGE_HEADERS}
 
 
-def create_app(hall: Hall, settings: Settings) -> FastAPI:
-    """The hall is closed when the application stops."""
+def create_app(hall: Hall, settings: Settings, desk: Desk | None = None) -> FastAPI:
+    """The hall is closed when the application stops. A desk may have put another in its place by then."""
 
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
         app.state.site = Site(hall, settings)
         try:
-            yield
+            async with desk.attending(app.state) if desk else nullcontext():
+                yield
         finally:
-            app.state.site.replies.close()
-            hall.close()
+            app.state.site.close()
 
     app = DescribedApp(
         title="winkeye",
@@ -69,13 +71,17 @@ def create_app(hall: Hall, settings: Settings) -> FastAPI:
         tournaments,
         links,
         server,
+        desk_routes,
         pages,
         tournament_pages,
     ):
         app.include_router(module.router, responses=ERRORS)
+    app.state.desk = desk
     handle_errors(app)
     app.add_middleware(_with_headers)
     app.add_middleware(_readers_in_turn)
+    if desk:
+        app.add_middleware(desk.reception)
     return app
 
 

@@ -26,6 +26,7 @@ _STATUSES = {
     "camera_offline": 409,
     "fixture_taken": 409,
     "name_in_use": 409,
+    "table_needed": 409,
     "other_game": 412,
     "stale": 412,
     "too_large": 413,

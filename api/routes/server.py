@@ -40,6 +40,7 @@ class Session(BaseModel):
     scorer: bool
     table: int | None = Field(description="The table whose link this browser has opened.")
     may_upload: bool
+    desk: bool = Field(description="Whether the server has a desk. The demo's has none.")
     url: str
     server_time_s: float
 
@@ -62,12 +63,13 @@ async def health(request: Request, site: ThisSite) -> Health:
 
 
 @router.get("/api/session")
-async def session(site: ThisSite, refusal: Refusal, grants: Grants) -> Session:
+async def session(request: Request, site: ThisSite, refusal: Refusal, grants: Grants) -> Session:
     """Whether this browser is the scorer's, the spectators' link, and the server's time."""
     return Session(
         scorer=not refusal,
         table=next((grant.table for grant in grants if grant.role is Role.PLAYERS), None),
         may_upload=not (refusal and site.settings.uploads_need_token),
+        desk=request.app.state.desk is not None,
         url=site.settings.url,
         server_time_s=round(server_time_s(), 3),
     )
@@ -91,9 +93,7 @@ async def qr_code(
 async def become_scorer(request: Request, site: ThisSite, token: str = "") -> Response:
     """The redirect takes the token out of the address bar, which may be on a projector."""
     if not is_token(token, site.settings):
-        raise WinkeyeError(
-            "unauthorised", "That isn't this server's token. Open the link that `winkeye serve` printed."
-        )
+        raise WinkeyeError("unauthorised", "That isn't this server's token. Scan the scorer's code at the desk.")
     response = RedirectResponse("/", 303)
     give_cookie(request, response, site.settings)
     return response

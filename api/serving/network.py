@@ -10,7 +10,7 @@ import psutil
 from winkeye.api import limits
 from winkeye.rules.errors import WinkeyeError
 
-EVERY_ADDRESS = ("0.0.0.0", "::")
+LOOPBACK, EVERY_ADDRESS = "127.0.0.1", ("0.0.0.0", "::")
 # Containers, virtual machines and VPNs have private addresses too, which no phone in the hall can reach.
 _VIRTUAL = re.compile(r"^(br-|veth|virbr|lxc|lxd|u?tun|tap|wg|zt|bridge)|docker|vmnet|vbox|virtual|vpn|tailscale", re.I)
 
@@ -45,15 +45,21 @@ def lan_addresses() -> list[str]:
     return [str(address) for _, address in ranked if not (address.is_loopback or address.is_link_local)]
 
 
-def urls(host: str, port: int) -> list[str]:
-    """Where a server that listens on `host` is reached, best first."""
-    hosts = (lan_addresses() or ["127.0.0.1"]) if host in EVERY_ADDRESS else [f"[{host}]" if ":" in host else host]
-    return [f"http://{each}:{port}" for each in hosts]
+def is_loopback(host: str) -> bool:
+    return host in ("localhost", "::1") or host.startswith("127.")
+
+
+def urls(host: str, port: int, addresses: list[str] | None = None) -> list[str]:
+    """Where a server that listens on `host` is reached, best first. `addresses` saves looking for the computer's."""
+    if host in EVERY_ADDRESS:
+        return [f"http://{each}:{port}" for each in (lan_addresses() if addresses is None else addresses) or [LOOPBACK]]
+    return [f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"]
 
 
 def checked_public_url(text: str) -> str:
     if not re.fullmatch(r"https?://[^\s/?#@]{1,200}/?", text, re.I):
         raise WinkeyeError(
-            "bad_url", "--public-url must be a site's whole address with no path, such as https://winks.example.org."
+            "bad_url",
+            "The public address (--public-url) must be a whole site with no path, as in https://winks.example.org.",
         )
     return text.rstrip("/").lower()

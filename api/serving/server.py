@@ -5,14 +5,15 @@ import gc
 import logging
 import socket
 import sys
+import threading
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import partial
 from typing import Any, TypeVar
 
 import uvicorn
-from fastapi import FastAPI
 from sse_starlette.sse import SendTimeoutError
+from starlette.types import ASGIApp
 
 from winkeye.api import limits
 
@@ -27,23 +28,55 @@ THREAD_TURN_S = 0.0005
 CLIENT_GONE = 64
 
 
-def run(app: FastAPI, listener: socket.socket) -> None:
+class Server(uvicorn.Server):
+    """Its listener can be changed while it runs, and those who are connected stay so."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        # An access log would hold the token, from the scorer's link.
+        config = uvicorn.Config(
+            app,
+            loop=f"{__name__}:windows_loop" if sys.platform == "win32" else "auto",
+            log_level="warning",
+            access_log=False,
+            timeout_graceful_shutdown=GRACE_S,
+            backlog=limits.MOST_VIEWERS,
+        )
+        super().__init__(config)
+
+    def stop(self) -> None:
+        self.should_exit = True
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        if threading.current_thread() is not threading.main_thread():
+            # Streams end by themselves only when the main thread's server stops.
+            self.hang_up_except_at(None)
+        await super().shutdown(sockets)
+
+    def stop_listening(self) -> None:
+        while self.servers:
+            self.servers.pop().close()
+
+    async def listen(self, listener: socket.socket) -> None:
+        protocol: Any = self.config.http_protocol_class
+        connection = partial(protocol, config=self.config, server_state=self.server_state, app_state={})
+        loop = asyncio.get_running_loop()
+        self.servers.append(await loop.create_server(connection, sock=listener, backlog=self.config.backlog))
+
+    def hang_up_except_at(self, host: str | None) -> None:
+        for connection in list(self.server_state.connections):
+            ours = connection.transport.get_extra_info("sockname")
+            if ours and ours[0].removeprefix("::ffff:") != host:
+                connection.transport.abort()
+
+
+def run(server: Server, listener: socket.socket) -> None:
     allow_many_connections()
     sys.setswitchinterval(THREAD_TURN_S)
     # Every request stops while the collector goes through the libraries' objects, which are never freed.
     gc.freeze()
-    # An access log would hold the token, from the scorer's link.
-    config = uvicorn.Config(
-        app,
-        loop=f"{__name__}:windows_loop" if sys.platform == "win32" else "auto",
-        log_level="warning",
-        access_log=False,
-        timeout_graceful_shutdown=GRACE_S,
-        backlog=limits.MOST_VIEWERS,
-    )
     logging.getLogger("uvicorn.error").addFilter(_is_a_fault)
     with suppress(KeyboardInterrupt):
-        uvicorn.Server(config).run([listener])
+        server.run([listener])
 
 
 def _is_a_fault(record: logging.LogRecord) -> bool:

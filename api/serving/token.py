@@ -3,6 +3,7 @@
 import os
 import secrets
 from pathlib import Path
+from urllib.parse import quote
 
 from winkeye.rules.errors import WinkeyeError
 
@@ -20,3 +21,7 @@ def scorers_token(folder: Path) -> str:
         message = f"The token can't be kept in {path}: {error.strerror}. Put that right, or set WINKEYE_TOKEN."
         raise WinkeyeError("bad_data", message) from None
     return token
+
+
+def scorers_path(token: str, page: str = "/scorer") -> str:
+    return f"{page}?token={quote(token, safe='')}"

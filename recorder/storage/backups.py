@@ -5,6 +5,7 @@ import sqlite3
 import time
 from contextlib import closing, suppress
 from datetime import date
+from itertools import count
 from pathlib import Path
 
 from winkeye.recorder.storage.schema import FILE_NAME, is_damage
@@ -48,10 +49,27 @@ def back_up_before_migrating(folder: Path, version: int) -> None:
     back_up(folder, folder / FOLDER_NAME / f"before-upgrade-from-schema-{version}.sqlite3")
 
 
-def back_up_if_due(folder: Path) -> None:
+def back_up_before_restoring(folder: Path) -> Path:
+    """This one is never pruned either, since it is the way to undo the restoring."""
+    (folder / FOLDER_NAME).mkdir(exist_ok=True)
+    names = (folder / FOLDER_NAME / f"before-restore-{number}.sqlite3" for number in count(1))
+    back_up(folder, out := next(name for name in names if not name.exists()))
+    return out
+
+
+def kept_backups(folder: Path) -> dict[str, float]:
+    """When each was saved, by its name, newest first."""
+    times_s = {}
+    for path in (folder / FOLDER_NAME).glob("*.sqlite3"):
+        with suppress(OSError):  # It has just been pruned.
+            times_s[path.name] = path.stat().st_mtime
+    return dict(sorted(times_s.items(), key=lambda each: -each[1]))
+
+
+def back_up_if_due(folder: Path, at_once: bool = False) -> None:
     source, kept = folder / FILE_NAME, _automatic(folder)
     try:
-        if kept:
+        if kept and not at_once:
             taken_s = kept[-1].stat().st_mtime
             if 0 <= time.time() - taken_s < AUTOMATIC_EVERY_S or source.stat().st_mtime < taken_s <= time.time():
                 return

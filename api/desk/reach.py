@@ -1,0 +1,70 @@
+"""Where the server is reached from: this computer alone, the hall's network, or a public address."""
+
+import time
+
+from starlette.types import Scope
+
+from winkeye.api.serving import network
+from winkeye.api.serving.network import EVERY_ADDRESS, LOOPBACK
+from winkeye.api.serving.server import Server
+from winkeye.rules.errors import WinkeyeError
+
+
+class Reach:
+    def __init__(self, host: str, port: int, public_url: str | None) -> None:
+        self.host, self.port, self.public_url = host, port, public_url
+        self.addresses = network.lan_addresses()
+        self.phones: set[str] = set()
+        """The addresses of the other devices that have got through."""
+        self.moved_at: str | None = None
+        """When the address for phones last changed."""
+        self._last_address = next(iter(self.addresses), None)
+
+    @property
+    def is_open(self) -> bool:
+        return not network.is_loopback(self.host)
+
+    @property
+    def hall_urls(self) -> list[str]:
+        """Best first."""
+        return network.urls(self.host, self.port, self.addresses)
+
+    @property
+    def url(self) -> str:
+        return self.public_url or self.hall_urls[0]
+
+    @property
+    def own_url(self) -> str:
+        """For a browser on this computer, whatever becomes of the network."""
+        return network.urls(self.host, self.port, [])[0]
+
+    def note_addresses(self, addresses: list[str]) -> None:
+        """The links stay on their address for as long as the computer has it. Losing the Wi-Fi a while is no change."""
+        self.addresses = sorted(addresses, key=lambda address: address != self._last_address)
+        if addresses and self.addresses[0] != self._last_address:
+            if self.is_open and self._last_address:
+                self.moved_at = time.strftime("%H:%M")
+            self._last_address, self.phones = self.addresses[0], set()
+
+    def note_visitor(self, scope: Scope) -> None:
+        """A tunnel's visitors come in at loopback, and this computer's browser comes from one of its own addresses."""
+        if (client := scope.get("client")) and (server := scope.get("server")):
+            theirs, ours = (each[0].removeprefix("::ffff:") for each in (client, server))
+            if ours in self.addresses and theirs not in self.addresses:
+                self.phones.add(theirs)
+
+    async def let_phones_join(self, server: Server, may_join: bool) -> None:
+        """Linux won't listen on one address and on all of them at once, so the old listener goes first."""
+        if may_join == self.is_open:
+            return
+        host = EVERY_ADDRESS[0] if may_join else LOOPBACK
+        server.stop_listening()
+        try:
+            listener = network.listen(host, self.port)
+        except WinkeyeError:
+            await server.listen(network.listen(self.host, self.port))
+            raise
+        await server.listen(listener)
+        self.host, self.phones, self.moved_at = host, set(), None
+        if not may_join:
+            server.hang_up_except_at(LOOPBACK)

@@ -1,0 +1,119 @@
+"""What the desk's page shows."""
+
+from datetime import datetime
+from itertools import count
+from typing import Literal
+
+import segno
+from platformdirs import user_documents_path
+from pydantic import BaseModel, Field
+
+from winkeye.api.desk.awake import Wakefulness
+from winkeye.api.desk.desk import Desk
+from winkeye.api.desk.notes import Publishing
+from winkeye.api.desk.publisher import PublishingStage
+from winkeye.api.links import Grant, Role
+from winkeye.api.serving.token import scorers_path
+from winkeye.recorder.importing.importer import Import
+from winkeye.recorder.storage.backups import kept_backups
+from winkeye.recorder.tables.programme import has_begun
+from winkeye.recorder.tables.table import Table
+from winkeye.recorder.tables.table_json import CameraJson, camera_to_json
+from winkeye.rules.equipment import Colour
+
+
+class DeskTable(BaseModel):
+    table: int
+    players: dict[Colour, str]
+    in_play: bool
+    camera: CameraJson | None
+    trouble: str | None
+
+
+class KeptBackup(BaseModel):
+    name: str
+    saved: datetime
+
+
+class PublishingState(Publishing):
+    stage: PublishingStage
+    news: str
+
+
+class DeskState(BaseModel):
+    tables: list[DeskTable]
+    next_table: int = Field(description="The lowest number that isn't in use.")
+    games: int
+    lan: bool = Field(description="Whether phones may join.")
+    on_network: bool
+    hall_urls: list[str] = Field(description="The server's addresses in the hall, best first.")
+    public_url: str | None
+    phones: int = Field(description="How many other devices have got through, since the address last changed.")
+    moved_at: str | None = Field(description="The time at which the address changed, if it has.")
+    awake: Wakefulness
+    folder: str
+    backups: list[KeptBackup]
+    restored: str | None
+    imports: list[Import]
+    publishing: PublishingState
+    demo_port: int | None
+    notices: list[str]
+
+
+class Code(BaseModel):
+    kind: Literal["spectators", "public", "scorer", "table"]
+    table: int | None = None
+    url: str
+    qr: str = Field(description="The link's QR code, as a data: URL.")
+
+
+def state_of(desk: Desk) -> DeskState:
+    hall, reach, (stage, news) = desk.site.hall, desk.reach, desk.publisher.news
+    publishing = desk.last.publishing or Publishing(folder=str(user_documents_path() / "winkeye-site"))
+    backups = kept_backups(desk.folder).items()
+    return DeskState(
+        tables=[_table(table) for table in hall.tables.values()],
+        next_table=next(number for number in count(1) if number not in hall.tables),
+        games=hall.log.count(),
+        lan=reach.is_open,
+        on_network=bool(reach.addresses),
+        hall_urls=reach.hall_urls,
+        public_url=reach.public_url,
+        phones=len(reach.phones),
+        moved_at=reach.moved_at,
+        awake=desk.vigil.state,
+        folder=str(desk.folder.absolute()),
+        backups=[KeptBackup(name=name, saved=datetime.fromtimestamp(time_s).astimezone()) for name, time_s in backups],
+        restored=desk.restored,
+        imports=list(desk.importer.imports.values()),
+        publishing=PublishingState(**publishing.model_dump(), stage=stage, news=news),
+        demo_port=desk.demo.port,
+        notices=hall.notices(),
+    )
+
+
+def codes_of(desk: Desk) -> list[Code]:
+    """Scoring must go on when the internet doesn't, so these are on the hall's own address if phones may use that."""
+    reach, token = desk.reach, desk.site.settings.token
+    url = reach.hall_urls[0] if reach.is_open else reach.url
+    return [
+        _code("spectators", f"{url}/"),
+        *([_code("public", f"{reach.url}/")] if reach.url != url else []),
+        _code("scorer", url + scorers_path(token)),
+        *(_code("table", f"{url}/join?key={Grant(Role.PLAYERS, n).key(token)}", n) for n in desk.site.hall.tables),
+    ]
+
+
+def _code(kind: Literal["spectators", "public", "scorer", "table"], url: str, table: int | None = None) -> Code:
+    return Code(kind=kind, table=table, url=url, qr=segno.make_qr(url).svg_data_uri(light="white", omitsize=True))
+
+
+def _table(table: Table) -> DeskTable:
+    game = table.stored.game
+    return DeskTable(
+        table=table.number,
+        players=dict(game.heading.players),
+        in_play=has_begun(game) and not (game.state.is_over or game.heading.void),
+        camera=camera_to_json(table.camera),
+        trouble=table.trouble,
+    )

@@ -1,0 +1,139 @@
+import re
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from tests.api.results import code
+from tests.api.test_tournaments import make, ok
+from tests.recorder.stand_ins import eventually, shot
+from winkeye.api.desk.files import plain_name
+from winkeye.api.desk.notes import LastSettings
+from winkeye.api.desk.reach import Reach
+from winkeye.recorder.tables.hall import Hall
+
+RELEASED = Path(__file__).parents[2] / "released" / "0.1" / "winkeye.sqlite3"
+
+
+def numbers(client):
+    return [state["table"] for state in ok(client.get("/api/tables"))]
+
+
+def test_every_route_of_the_desk_needs_the_token_and_a_tables_link_is_not_enough(scorer, spectator):
+    paths = ok(spectator.get("/openapi.json"))["paths"]
+    routes = [(method, re.sub(r"{\w+}", "1", path)) for path in paths if "/desk" in path for method in paths[path]]
+    key = ok(scorer.get("/api/links"))[0]["key"]
+    assert len(routes) > 12
+    for headers in ({}, {"Authorization": f"Bearer {key}"}):
+        assert {spectator.request(*route, headers=headers).status_code for route in routes} == {401}
+
+
+def test_a_retired_table_keeps_its_games_stays_retired_and_comes_back_as_it_was(scorer, game, desk):
+    ok(scorer.post("/api/tables/1/events", json=shot("blue-1")))
+    for _ in range(2):
+        assert ok(scorer.delete("/api/desk/tables/1"))["next_table"] == 1
+    assert (numbers(scorer), scorer.get("/api/tables/1").status_code) == ([2], 404)
+    assert code(scorer.delete("/api/desk/tables/2")) == "table_needed"
+    ok(scorer.patch(game, json={"match": "Plate"}))
+    ok(scorer.patch("/api/players/Ann", json={"name": "Anne"}))
+    for number in (1, 3, 3):
+        ok(scorer.put(f"/api/desk/tables/{number}"))
+    state = ok(scorer.get("/api/tables/1"))
+    assert (state["match"], state["players"]["blue"], state["clock"]["paused"]) == ("Plate", "Anne", True)
+    ok(scorer.delete("/api/desk/tables/2"))
+    desk.site.hall.close()
+    with closing(Hall(desk.folder)) as hall:
+        assert list(hall.tables) == [1, 3]
+
+
+def test_a_draw_brings_a_retired_table_back_and_keeps_it(scorer):
+    ok(scorer.put("/api/desk/tables/3"))
+    ok(scorer.delete("/api/desk/tables/2"))
+    make(scorer, [[name] for name in "ABCDEF"], tables=3)
+    eventually(lambda: numbers(scorer) == [1, 2, 3])
+    assert code(scorer.delete("/api/desk/tables/2")) == "table_needed"
+
+
+def test_a_restored_backup_replaces_everything_and_can_be_undone(scorer, game, desk):
+    backup = scorer.get("/api/desk/backup")
+    assert backup.headers["cache-control"] == "no-store"
+    ok(scorer.post("/api/tables/1/events", json={"type": "result", "score": "5-2"}))
+    ok(scorer.put("/api/desk/tables/3"))
+    version = ok(scorer.get("/api/tables/1"))["version"]
+
+    assert "before-restore-1.sqlite3" in ok(scorer.post("/api/desk/restore", content=backup.content))["restored"]
+    state = ok(scorer.get("/api/tables/1"))
+    assert (numbers(scorer), state["result"], state["players"]["blue"]) == ([1, 2], None, "Ann")
+    assert state["version"] > version
+    assert ok(scorer.get("/api/standings"))["standings"] == []
+
+    ok(scorer.post("/api/desk/restore?kept=before-restore-1.sqlite3"))
+    assert (numbers(scorer), ok(scorer.get("/api/tables/1"))["result"]["text"]) == ([1, 2, 3], "5–2")
+    assert ok(scorer.post("/api/desk/restore", content=RELEASED.read_bytes()))["games"] > 0
+    assert list((desk.folder / "scratch").iterdir()) == []
+
+
+def test_a_file_that_is_no_whole_backup_changes_nothing(scorer, game, tmp_path):
+    whole, before = scorer.get("/api/desk/backup").content, ok(scorer.get("/api/tables"))
+    with closing(sqlite3.connect(other := tmp_path / "other")) as connection:
+        connection.executescript("CREATE TABLE summaries (a); PRAGMA user_version = 3")
+    newer = whole[:60] + (99).to_bytes(4) + whole[64:]
+    files = (b"", b"Not a database", whole[: len(whole) // 2], other.read_bytes(), newer)
+    assert [code(scorer.post("/api/desk/restore", content=each)) for each in files] == [
+        *["bad_backup"] * 4,
+        "newer_data",
+    ]
+    assert code(scorer.post("/api/desk/restore?kept=../token")) == "not_found"
+    assert ok(scorer.get("/api/tables")) == before
+
+
+def test_an_upload_never_fills_the_disk(scorer, desk, monkeypatch):
+    monkeypatch.setattr("winkeye.api.desk.files.SPARE_BYTES", 2**60)
+    assert code(scorer.post("/api/desk/imports", content=b"video")) == "storage_failed"
+    assert list((desk.folder / "scratch").iterdir()) == []
+
+
+@pytest.mark.parametrize(
+    ("name", "plain"),
+    [("../../token", "_.._token"), ("C:\\a.mp4", "C__a.mp4"), ("NUL.mp4", "_NUL.mp4"), ("..", "_"), ("é 1.mov",) * 2],
+)
+def test_a_files_name_leads_nowhere_else(name, plain):
+    assert plain_name(name) == plain
+
+
+def test_a_public_address_is_used_and_remembered(scorer, spectator, desk):
+    assert code(scorer.patch("/api/desk", json={"public_url": "winks.test"})) == "bad_url"
+    ok(scorer.patch("/api/desk", json={"public_url": " https://Winks.test/ "}))
+    session = ok(spectator.get("/api/session"))
+    assert (session["url"], session["may_upload"]) == ("https://winks.test", False)
+    assert LastSettings.read(desk.folder).public_url == "https://winks.test"
+    ok(scorer.patch("/api/desk", json={"public_url": ""}))
+    assert ok(spectator.get("/api/session"))["may_upload"]
+
+
+def test_the_laptop_is_kept_awake_only_during_play(scorer, monkeypatch):
+    def becomes(state):
+        return eventually(lambda: ok(scorer.get("/api/desk"))["awake"] == state)
+
+    monkeypatch.setattr("winkeye.api.desk.awake.LULL_S", 0)
+    assert becomes("not_needed")
+    ok(scorer.post("/api/tables/1/events", json={"type": "start", "first": "red"}))
+    assert becomes("kept")
+    ok(scorer.post("/api/tables/1/events", json={"type": "pause"}))
+    assert becomes("not_needed")
+    monkeypatch.setenv("WAKEPY_FORCE_FAILURE", "1")
+    ok(scorer.post("/api/tables/1/events", json={"type": "resume"}))
+    assert becomes("failed")
+
+
+def test_only_another_device_in_the_hall_counts_as_a_phone_and_only_a_lost_address_as_a_change(monkeypatch):
+    monkeypatch.setattr("winkeye.api.serving.network.lan_addresses", lambda: ["192.168.1.9"])
+    reach = Reach("0.0.0.0", 8000, None)
+    for theirs, ours in ("203.0.113.5", "127.0.0.1"), ("192.168.1.9",) * 2, ("192.168.1.20", "192.168.1.9"):
+        reach.note_visitor({"client": (theirs, 50000), "server": (ours, 8000)})
+    for addresses in ([], ["10.0.0.2", "192.168.1.9"]):
+        reach.note_addresses(addresses)
+    assert (reach.url, reach.phones, reach.moved_at) == ("http://192.168.1.9:8000", {"192.168.1.20"}, None)
+    reach.note_addresses(["10.0.0.2"])
+    assert (reach.url, reach.phones, bool(reach.moved_at)) == ("http://10.0.0.2:8000", set(), True)
