@@ -40,7 +40,7 @@ function totals(player, tournaments) {
       total("Tied", player.tied),
       total("Lost", player.lost),
       total("Points", player.text),
-      total("A game", player.points_per_game?.toFixed(2) ?? "–"),
+      total("Points a game", player.points_per_game?.toFixed(2) ?? "–"),
     ),
     provisional > 0 &&
       h("p", {}, h("span", { class: "tag doubt" }, `Includes ${plural(provisional, "provisional result")}`)),
