@@ -1,17 +1,20 @@
 """The same pages from the server, and from a plain file server's subfolder."""
 
+import re
 import threading
 from contextlib import closing
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from importlib.resources import files
 from types import SimpleNamespace
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.pages.looking import saved
+from tests.pages.looking import confirm, press, saved
 from tests.pages.rig import PHONE, PageServer
 from tests.recorder.stand_ins import position, shot
+from winkeye.api.publishing import publish
 from winkeye.api.publishing.folder import Folder
 from winkeye.api.publishing.publisher import Publisher
 
@@ -49,7 +52,9 @@ def club(browser, tmp_path_factory):
         host.failed = []
         threading.Thread(target=host.serve_forever, daemon=True).start()
         site = f"http://127.0.0.1:{host.server_port}/club/winks"
-        yield SimpleNamespace(server=server, publisher=publisher, failed=host.failed, site=site, live=server.url)
+        yield SimpleNamespace(
+            server=server, publisher=publisher, failed=host.failed, site=site, live=server.url, root=root
+        )
         host.shutdown()
 
 
@@ -103,3 +108,37 @@ def test_an_unknown_player_leads_to_the_list(club, visit, address):
     page = visit(address.format(**vars(club)))
     expect(page.locator(".problem")).to_contain_text("There is no player called Nobody")
     expect(page.get_by_role("link", name="Bo")).to_be_visible()
+
+
+@pytest.mark.slow
+def test_the_real_mat_shows_live_in_replays_and_on_the_site_while_the_scorer_allows_it(club, visit, tmp_path):
+    def expect_picture(page, words):
+        expect(page.locator(".real-mat")).to_contain_text(re.compile(f"{words}.* Hands may show"))
+        href = page.locator(".real-mat a").get_attribute("href")
+        load = (
+            "async src => { const each = Object.assign(new Image(), {src}); await each.decode(); return each.width }"
+        )
+        assert page.evaluate(load, href) > 1800
+        return href
+
+    with closing(PageServer("serve", "--camera", files("winkeye") / "demo.mp4", "--data", tmp_path)) as server:
+        scorer, page = visit(f"{server.url}/tables/1", scorer=True), visit(f"{server.url}/tables/1", screen=PHONE)
+        press(scorer, "Show real mat")
+        expect(scorer.get_by_role("dialog")).to_contain_text("hands may show")
+        confirm(scorer, "Show it")
+        game = server.state()["game_id"]
+        while len(events := server.request("GET", f"/api/games/{game}/real-mat")) < 4:
+            assert server.state()["camera"]["state"] != "ended"
+            page.wait_for_timeout(500)
+        expect_picture(page, "The latest clear picture")
+        page.locator(f".commentary [data-key='{events[1]}']").click()
+        assert expect_picture(page, "As it was then.").endswith(f"/{events[1]}")
+
+        publish(tmp_path, club.root / "club" / "pictured", pictures=True)
+        replay = visit(f"{club.site}/../pictured/game.html?id={game}#event-{events[1]}")
+        assert expect_picture(replay, "As it was then.").endswith(f"/{events[1]}.jpg")
+        assert club.failed == []
+
+        press(scorer, "Hide real mat")
+        confirm(scorer, "Hide it")
+        expect(page.locator(".real-mat")).to_be_hidden()

@@ -55,12 +55,13 @@ function draw() {
   document.body.toggleAttribute("data-replaying", Boolean(step));
   board.show(scorer?.correction.standing ?? (step ? ofStep(step, state) : ofTable(state)));
   if (step) history.needPictures(state);
+  const isBehind = state.mat_picture < state.last_shot?.event;
   board.realMat.show({
     game: state.game_id,
     mat: state.mat,
     hasAny: state.mat_picture !== null,
     event: step ? history.pictured.find((event) => event === step.event) : state.mat_picture,
-    words: step ? "As it was then." : "The latest clear picture.",
+    words: step ? "As it was then." : `The latest clear picture${isBehind ? ", from before the last shot" : ""}.`,
   });
   fill(
     status,

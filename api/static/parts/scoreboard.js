@@ -39,7 +39,8 @@ function need(name, { needs, score, ranges, countsInDoubt }) {
   const { tiddlies, ways } = needs[name] ?? {};
   const inDoubt = Boolean(countsInDoubt) || Object.values(ranges ?? {}).some(([least, most]) => least !== most);
   const attributes = { class: `need ${name}`, "data-doubt": inDoubt };
-  if (!ways) return h("p", attributes, score[name] === "6" ? "Holds first and second place" : "Can’t gain by adding tiddlies");
+  if (!ways)
+    return h("p", attributes, score[name] === "6" ? "Holds first and second place" : "Can’t gain by adding tiddlies");
   const points = ways.map((way) => pointsText(way.score[name]));
   const how = ways.map(({ colour }, n) => (points[n] === points[n + 1] ? colour : `${colour} for ${points[n]}`));
   const count = h("b", {}, tiddlies === 1 ? "1 more tiddly" : `${tiddlies} more tiddlies`);
