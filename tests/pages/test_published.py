@@ -115,9 +115,7 @@ def test_the_real_mat_shows_live_in_replays_and_on_the_site_while_the_scorer_all
     def expect_picture(page, words):
         expect(page.locator(".real-mat")).to_contain_text(re.compile(f"{words}.* Hands may show"))
         href = page.locator(".real-mat a").get_attribute("href")
-        load = (
-            "async src => { const each = Object.assign(new Image(), {src}); await each.decode(); return each.width }"
-        )
+        load = "async src => { const each = Object.assign(new Image(), {src}); await each.decode(); return each.width }"
         assert page.evaluate(load, href) > 1800
         return href
 
