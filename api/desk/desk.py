@@ -97,6 +97,7 @@ class Desk:
                 await self.reach.let_phones_join(self.server, may_join)
                 self.last.lan = may_join
                 self._apply()
+            if not may_join:
                 await run_in_threadpool(self.demo.stop)
 
     def set_public_url(self, url: str | None) -> None:

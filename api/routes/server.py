@@ -80,13 +80,14 @@ async def qr_code(
     site: ThisSite, asker: ThisAsker, path: Annotated[str, Query(pattern="^/[A-Za-z0-9/]{0,60}$")] = "/"
 ) -> Response:
     """A QR code of the spectators' link to one of the pages."""
+    url = site.settings.url + path
 
     def work() -> Prepared:
         svg = io.BytesIO()
-        segno.make_qr(site.settings.url + path).save(svg, kind="svg", light="white", omitsize=True)
+        segno.make_qr(url).save(svg, kind="svg", light="white", omitsize=True)
         return Prepared.of(svg.getvalue(), "image/svg+xml")
 
-    return await asker.reply("links", work, path)
+    return await asker.reply("links", work, url)
 
 
 @router.get("/scorer", include_in_schema=False)

@@ -43,6 +43,7 @@ keepLooking();
 
 function draw() {
   const { state, failure } = desk;
+  if (main.inert && !failure) isStopped = false;
   stop.hidden = main.inert = Boolean(failure);
   main.hidden = !state || failure?.code === "unauthorised" || Boolean(failure && isStopped);
   if (failure) return fill(alarms, alarm(whatIsWrong(failure)));

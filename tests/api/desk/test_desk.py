@@ -103,10 +103,12 @@ def test_a_files_name_leads_nowhere_else(name, plain):
 
 
 def test_a_public_address_is_used_and_remembered(scorer, spectator, desk):
+    old_code = spectator.get("/api/qr.svg").content
     assert code(scorer.patch("/api/desk", json={"public_url": "winks.test"})) == "bad_url"
     ok(scorer.patch("/api/desk", json={"public_url": " https://Winks.test/ "}))
     session = ok(spectator.get("/api/session"))
     assert (session["url"], session["may_upload"]) == ("https://winks.test", False)
+    assert spectator.get("/api/qr.svg").content != old_code
     assert LastSettings.read(desk.folder).public_url == "https://winks.test"
     ok(scorer.patch("/api/desk", json={"public_url": ""}))
     assert ok(spectator.get("/api/session"))["may_upload"]
