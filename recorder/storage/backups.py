@@ -36,7 +36,7 @@ def back_up(folder: Path, out: Path) -> int:
         with suppress(OSError):
             part.unlink()
         if is_damage(error):
-            message = f"{source} is damaged. Start `winkeye serve` again, which rebuilds it, and then back it up."
+            message = f"{source} is damaged. Start winkeye again, which rebuilds it, and then back it up."
             raise WinkeyeError("bad_data", message) from None
         message = f"The backup can't be saved as {out}: {error}. Check that its folder exists and its disk has room."
         raise WinkeyeError("cannot_write", message) from None

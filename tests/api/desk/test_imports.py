@@ -82,6 +82,8 @@ def test_a_video_is_followed_with_its_progress_shown_and_another_can_be_given_up
         ok(scorer.post("/api/desk/imports", params={"name": name, "game": heading}, content=content))
     eventually(lambda: 0 < (ok(scorer.get("/api/desk"))["imports"][0]["share"] or 0) < 1)
     ok(scorer.delete("/api/desk/imports/1"))
+    for tenths in range(10):
+        eventually(lambda tenths=tenths: (desk.importer.imports[3].share or 0) > tenths / 10)
     bad, good = finished(scorer)
     assert (bad["stage"], "b.mp4" in bad["notes"][0]) == ("failed", True)
     [summary] = ok(scorer.get("/api/games"))["games"]

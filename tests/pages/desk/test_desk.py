@@ -92,7 +92,7 @@ def test_a_game_is_imported_published_and_restored_and_the_demo_adds_none(laptop
     desk.get_by_label("Folder on the laptop").fill(f'"{tmp_path / "site"}"')
     confirm(desk, "Publish")
     expect(desk.get_by_text("keeping it up to date")).to_be_visible()
-    games = tmp_path / "site" / "api" / "games.json"
+    games = tmp_path / "site" / "api" / "matches" / "all" / "games.json"
     assert "Away" in games.read_text()
 
     with desk.expect_popup() as opening:
@@ -107,5 +107,7 @@ def test_a_game_is_imported_published_and_restored_and_the_demo_adds_none(laptop
     confirm(desk, "Restore it")
     expect(backups).to_contain_text("0 games in")
     eventually(lambda: "Away" not in games.read_text())
+    expect(desk.get_by_text("keeping it up to date")).to_be_visible()
     press(desk, "Stop publishing")
     expect(desk.get_by_role("button", name="Publish", exact=True)).to_be_visible()
+    assert json.loads((tmp_path / "site" / "api" / "tables" / "1.json").read_text())["watched_at_s"] is None
