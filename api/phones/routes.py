@@ -147,5 +147,5 @@ def _key_for(camera: Camera, settings: Settings) -> str:
 
 def _nearest_url(settings: Settings) -> str:
     """Frames stay in the hall if they can, even when spectators come by the internet."""
-    own = network.urls(*settings.listening)[0] if settings.listening else settings.url
-    return settings.url if urlsplit(own).hostname in ("127.0.0.1", "localhost", "::1") else own
+    own = network.urls(*settings.listening) if settings.listening else [settings.url]
+    return settings.url if settings.url in own or network.is_loopback(urlsplit(own[0]).hostname or "") else own[0]

@@ -73,10 +73,7 @@ def usable_frames(name: str) -> Iterator[Image]:
                     return
 
 
-def probe(source: Source) -> CaptureMode | None:
-    """None for a phone, which can send nothing until it has been chosen."""
-    if source.kind is SourceKind.PHONE:
-        return None
+def probe(source: Source) -> CaptureMode:
     with closing(frames_of(source)) as frames:
         frame = next(frames)
         if source.kind is SourceKind.NETWORK:
@@ -85,7 +82,7 @@ def probe(source: Source) -> CaptureMode | None:
         return mode_of(frame.image(), frame.frames_per_s)
 
 
-def usb_cameras(skipping: frozenset[Source] = frozenset()) -> dict[Source, CaptureMode | None]:
+def usb_cameras(skipping: frozenset[Source] = frozenset()) -> dict[Source, CaptureMode]:
     """The cameras that are plugged in and free."""
     found = {}
     for source in map(usb_source, plugged_in().values()):
