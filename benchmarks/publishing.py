@@ -4,6 +4,7 @@ Run `python -m benchmarks.publishing`. It exits with status 1 if a time is over 
 """
 
 import json
+import os
 import random
 import subprocess
 import sys
@@ -40,6 +41,7 @@ def main(folder: Path) -> bool:
         subprocess.run(command, check=True, capture_output=True)
         site_s, sizes = time.perf_counter() - began_s, [p.stat().st_size for p in out.rglob("*") if p.is_file()]
         print(f"{GAMES} games of {SHOTS_A_GAME} shots: {len(sizes)} files, {sum(sizes) / 2**20:.0f} MB")
+        print(f"Making them took {os.times().children_user + os.times().children_system:.1f} s of processor time")
         server.post("/api/tables/1/games", {"first": "blue", "players": PLAYERS})
         with subprocess.Popen([*command, "--watch"], stdout=subprocess.PIPE) as watcher:
             try:

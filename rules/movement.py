@@ -22,7 +22,7 @@ def distance_mm(one: Wink, other: Wink) -> float | None:
 
 
 def _has_moved(was: Wink, now: Wink) -> bool:
-    if State.UNSEEN in (was.state, now.state):
+    if (was.state is now.state and was.mm == now.mm) or State.UNSEEN in (was.state, now.state):
         return False
     if was.in_play and now.in_play:
         return was.seen and now.seen and (distance_mm(was, now) or 0.0) >= LEAST_MOVE_MM

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 
 from winkeye.rules.equipment import Colour
 from winkeye.rules.position import Position, State
@@ -53,7 +54,10 @@ class Score:
 
 def tiddlies(position: Position) -> dict[Colour, int]:
     """Three for a potted wink, and one for an unsquopped wink in play."""
-    return {colour: sum(TIDDLIES_FOR.get(wink.state, 0) for wink in position.winks_of(colour)) for colour in Colour}
+    counts = dict.fromkeys(Colour, 0)
+    for wink in position.winks:
+        counts[wink.colour] += TIDDLIES_FOR.get(wink.state, 0)
+    return counts
 
 
 def points_for_places(places: Iterable[frozenset[Colour]]) -> dict[Colour, Fraction]:
@@ -71,7 +75,12 @@ def places_on_tiddlies(tiddlies: Mapping[Colour, int], among: Sequence[Colour] =
 
 
 def points_on_tiddlies(tiddlies: Mapping[Colour, int]) -> dict[Colour, Fraction]:
-    return points_for_places(places_on_tiddlies(tiddlies))
+    return dict(_points_on_counts(tuple(tiddlies[colour] for colour in Colour)))
+
+
+@lru_cache(4096)
+def _points_on_counts(counts: tuple[int, ...]) -> Points:
+    return points_for_places(places_on_tiddlies(dict(zip(Colour, counts, strict=True))))
 
 
 def position_points(position: Position) -> dict[Colour, Fraction] | None:

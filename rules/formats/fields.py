@@ -17,7 +17,8 @@ LONGEST_TEXT = 200
 DEEPEST_NESTING = 16
 
 
-@dataclass(frozen=True)
+# Not frozen, which would treble the cost of making one, and a game is read through some 20,000.
+@dataclass(slots=True)
 class Field:
     """A value from outside, with the error code and the place to report if it is wrong."""
 
@@ -63,9 +64,11 @@ class Field:
 
     def choice(self, choices: type[Choice]) -> Choice:
         name = self.value.strip().lower().replace("-", "_").replace(" ", "_") if isinstance(self.value, str) else ""
-        if name not in list(choices):
+        try:
+            chosen = choices(name)
+        except ValueError:
             self.expected("one of " + ", ".join(choices))
-        return choices(name)
+        return chosen
 
     def boolean(self) -> bool:
         if not isinstance(self.value, bool):

@@ -137,16 +137,21 @@ def read_position(field: Field, any_set: bool = False) -> Position:
 
 
 def read_wink_id(field: Field) -> str:
-    if not isinstance(field.value, str) or field.word() not in FULL_SET:
+    if not isinstance(field.value, str) or (wink_id := field.word()) not in FULL_SET:
         field.expected('a wink\'s id: its colour, then 1 or 2 if large and 3 to 6 if small, as in "blue-1"')
-    return field.word()
+    return wink_id
 
 
 def read_wink(field: Field, any_set: bool) -> Wink:
     wink_id = field["id"].word() if any_set else read_wink_id(field["id"])
     standard = FULL_SET.get(wink_id)
-    colour = standard.colour if standard and field["colour"].value is None else field["colour"].choice(Colour)
-    size = standard.size if standard and field["size"].value is None else field["size"].choice(Size)
+    told = field.members()
+    colour = (
+        standard.colour
+        if standard and told.get("colour") in (None, standard.colour)
+        else field["colour"].choice(Colour)
+    )
+    size = standard.size if standard and told.get("size") in (None, standard.size) else field["size"].choice(Size)
     if standard and not any_set:
         for name, given, due in (("colour", colour, standard.colour), ("size", size, standard.size)):
             if given is not due:

@@ -150,13 +150,14 @@ def history_to_json(game: Game, positions: bool = False) -> list[HistoryRowJson]
 
 
 def step_to_json(step: Step) -> HistoryRowJson:
+    shot = _shot_to_json(step.shot) if step.shot else None
     return {
         "event": step.index,
         "type": step.event.type,
         "time_s": step.event.happened_s,
         "elapsed_s": step.state.clock.elapsed_s,
-        "text": describe_step(step),
-        "shot": _shot_to_json(step.shot) if step.shot else None,
+        "text": shot["commentary"] if shot else describe_step(step),
+        "shot": shot,
         "flags": [_flag_to_json(flag) for flag in step.flags],
         **_standing_to_json(step.state),  # type: ignore[typeddict-item]  # mypy asks for the optional position.
     }

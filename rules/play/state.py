@@ -143,7 +143,7 @@ class GameState:
     def tiddlies(self) -> dict[Colour, int]:
         return tiddlies(self.position)
 
-    @property
+    @cached_property
     def points(self) -> Points | None:
         """Each colour's points if the game ended now. After a pot-out there are none until it does end."""
         if self.typed_score:
@@ -152,7 +152,7 @@ class GameState:
             return pot_out_points(self.finishing_order, self.position)
         return position_points(self.position)
 
-    @property
+    @cached_property
     def score(self) -> Score | None:
         if (points := self.points) is None:
             return self.typed_score
