@@ -86,14 +86,19 @@ def create_app(hall: Hall, settings: Settings, desk: Desk | None = None) -> Fast
 
 
 def _readers_in_turn(app: ASGIApp) -> ASGIApp:
-    """Writes, and the pages of those who keep score, go straight in."""
+    """Writes, and the pages of those who keep score, go straight in. The others give way to a scorer's write."""
 
     async def wrapped(scope: Scope, receive: Receive, send: Send) -> None:
-        if scope.get("method") == "GET":
-            headers = Headers(scope=scope)
-            if "authorization" not in headers and not any(name in headers.get("cookie", "") for name in COOKIES):
-                await scope["app"].state.site.replies.turnstile.wait()
-        await app(scope, receive, send)
+        if scope["type"] != "http":
+            return await app(scope, receive, send)
+        headers, turnstile = Headers(scope=scope), scope["app"].state.site.replies.turnstile
+        has_key = "authorization" in headers or any(name in headers.get("cookie", "") for name in COOKIES)
+        if scope["method"] == "GET" and not has_key:
+            await turnstile.wait()
+        # A phone's frames never stop, and take as long to arrive as its Wi-Fi does.
+        is_write = has_key and scope["method"] != "GET" and headers.get("content-type") != "image/jpeg"
+        with turnstile.giving_way() if is_write else nullcontext():
+            return await app(scope, receive, send)
 
     return wrapped
 

@@ -5,8 +5,9 @@ import gzip
 import hashlib
 import json
 from collections import OrderedDict
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 
@@ -19,6 +20,8 @@ from winkeye.recorder.tables.server_time import server_time_s
 MOST_KEPT = 2000
 # Python runs one thread at a time, so more would only take turns from the scorer's.
 GAMES_LANE, LISTS_LANE = "games", "lists"
+# Most writes take a twentieth of this. An upload takes far longer, and mustn't stop the readers.
+RIGHT_OF_WAY_S = 0.3
 
 
 @dataclass(frozen=True)
@@ -41,11 +44,33 @@ class Turnstile:
     """Lets one reader on for each turn of the event loop, which keeps the turns short for everyone else."""
 
     def __init__(self) -> None:
-        self._lock = asyncio.Lock()
+        self._lock, self._is_open = asyncio.Lock(), asyncio.Event()
+        self._is_open.set()
+        self._writes = 0
+        self._reopening: asyncio.TimerHandle | None = None
 
     async def wait(self) -> None:
         async with self._lock:
             await asyncio.sleep(0)
+            await self._is_open.wait()
+
+    @contextmanager
+    def giving_way(self) -> Iterator[None]:
+        """To a write. Writes that overlap share one right of way, so no stream of them can shut the readers out."""
+        if not self._writes:
+            self._is_open.clear()
+            self._reopening = asyncio.get_running_loop().call_later(RIGHT_OF_WAY_S, self._is_open.set)
+        self._writes += 1
+        try:
+            yield
+        finally:
+            self._writes -= 1
+            if not self._writes and self._reopening:
+                self._reopening.cancel()
+                self._is_open.set()
+
+    async def between_writes(self) -> None:
+        await self._is_open.wait()
 
 
 class Replies:
@@ -54,14 +79,13 @@ class Replies:
     def __init__(self) -> None:
         self.turnstile = Turnstile()
         self._kept: OrderedDict[Hashable, tuple[int, asyncio.Future[Prepared]]] = OrderedDict()
-        self._lanes = {lane: ThreadPoolExecutor(1, lane) for lane in (GAMES_LANE, LISTS_LANE)}
+        self._lanes = {lane: (asyncio.Lock(), ThreadPoolExecutor(1, lane)) for lane in (GAMES_LANE, LISTS_LANE)}
 
     async def prepared(self, key: Hashable, changes: int, work: Callable[[], Prepared], lane: str | None) -> Prepared:
         """`work` is done again only once `changes` has risen. With no lane it waits behind nobody."""
         kept_at, reply = self._kept.get(key, (-1, None))
         if reply is None or kept_at != changes or (lane is None and not reply.done()):
-            loop = asyncio.get_running_loop()
-            reply = loop.run_in_executor(self._lanes[lane], work) if lane else loop.create_task(run_in_threadpool(work))
+            reply = asyncio.create_task(self._in_lane(lane, work) if lane else run_in_threadpool(work))
             reply.add_done_callback(partial(self._forget_failure, key))
             self._kept[key] = changes, reply
         self._kept.move_to_end(key)
@@ -74,8 +98,14 @@ class Replies:
         return reply.result()
 
     def close(self) -> None:
-        for lane in self._lanes.values():
-            lane.shutdown(cancel_futures=True)
+        for _, thread in self._lanes.values():
+            thread.shutdown(cancel_futures=True)
+
+    async def _in_lane(self, lane: str, work: Callable[[], Prepared]) -> Prepared:
+        turn, thread = self._lanes[lane]
+        async with turn:
+            await self.turnstile.between_writes()
+            return await asyncio.get_running_loop().run_in_executor(thread, work)
 
     def _forget_failure(self, key: Hashable, reply: asyncio.Future[Prepared]) -> None:
         if (reply.cancelled() or reply.exception()) and key in self._kept and self._kept[key][1] is reply:

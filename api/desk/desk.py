@@ -16,7 +16,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from winkeye.api.desk.awake import Activity, Vigil
 from winkeye.api.desk.demo import Demo
 from winkeye.api.desk.notes import LastSettings, Publishing, Running
-from winkeye.api.desk.publisher import Publisher
+from winkeye.api.desk.publisher import PublishingProcess
 from winkeye.api.desk.reach import Reach
 from winkeye.api.serving import network
 from winkeye.api.serving.server import Server
@@ -44,7 +44,7 @@ class Desk:
         self.folder, self.reach, self.last = folder, reach, last
         self.restored: str | None = None
         self._scratch = folder / "scratch"
-        self.demo, self.publisher = Demo(video, self._scratch / "demo", create_app), Publisher(folder)
+        self.demo, self.publisher = Demo(video, self._scratch / "demo", create_app), PublishingProcess(folder)
         self._changing, self._is_open = asyncio.Lock(), asyncio.Event()
 
     @property

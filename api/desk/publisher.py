@@ -21,7 +21,7 @@ STOP_WAIT_S = 3.0
 PublishingStage = Literal["idle", "working", "watching", "done", "failed"]
 
 
-class Publisher:
+class PublishingProcess:
     def __init__(self, data: Path) -> None:
         self.news: tuple[PublishingStage, str] = "idle", ""
         self._data, self._lock = data, threading.RLock()

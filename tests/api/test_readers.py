@@ -8,6 +8,7 @@ import httpx2
 import pytest
 
 from tests.recorder.stand_ins import eventually, jpeg_of, shot
+from winkeye.api import replies
 from winkeye.recorder.storage.log import Log
 
 EVENTS = "/api/tables/1/events"
@@ -63,3 +64,25 @@ def test_the_scorers_photo_passes_spectators_and_one_whose_sender_has_gone_is_dr
     scorer.portal.call(messages.put, {"type": "http.disconnect"})
     upload.result(90)
     assert (queue.taken, read) == (0, [])
+
+
+def test_readers_give_way_to_a_write_but_not_for_ever(monkeypatch):
+    async def is_let_in(turnstile):
+        waiting = asyncio.create_task(turnstile.wait())
+        for _ in range(5):
+            await asyncio.sleep(0)
+        return waiting.done(), waiting
+
+    async def writes():
+        turnstile = replies.Turnstile()
+        monkeypatch.setattr(replies, "RIGHT_OF_WAY_S", 3600)
+        with turnstile.giving_way():
+            during, reader = await is_let_in(turnstile)
+        await asyncio.wait_for(reader, 90)
+        monkeypatch.setattr(replies, "RIGHT_OF_WAY_S", 0)
+        with turnstile.giving_way():
+            await asyncio.wait_for(turnstile.wait(), 90)
+            with turnstile.giving_way():
+                return during, (await is_let_in(turnstile))[0]
+
+    assert asyncio.run(writes()) == (False, True)
