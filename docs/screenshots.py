@@ -12,6 +12,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 import PIL.Image
+import segno
 from playwright.sync_api import Browser, Page, expect, sync_playwright
 
 from tests.pages.rig import LAPTOP, PHONE, PROJECTOR, TOKEN, PageServer, launch
@@ -97,6 +98,7 @@ def shoot_live_pages(browser: Browser, server: PageServer) -> None:
     expect(setup.locator(".corner-picker image[href]")).to_be_visible()
     save("setup", picture(setup))
     setup.close()
+    shoot_the_desk(browser, server)
 
     pages = {
         "table": visit(browser, server, "/tables/1", PROJECTOR),
@@ -119,6 +121,20 @@ def shoot_live_pages(browser: Browser, server: PageServer) -> None:
     scorer.get_by_role("button", name="Edit winks").click()
     scorer.locator(".roster button", has_text="under").first.click()
     save("phones", side_by_side(watching, asking, picture(scorer)))
+
+
+def shoot_the_desk(browser: Browser, server: PageServer) -> None:
+    """With a hall's address and a laptop's folder, in place of this computer's."""
+    url, folder = "http://192.168.1.20:8000", "~/.local/share/winkeye"
+    hall = {"lan": True, "on_network": True, "hall_urls": [url], "phones": 3, "awake": "kept", "folder": folder}
+    code = {"kind": "spectators", "url": f"{url}/", "qr": segno.make_qr(url).svg_data_uri(light="white", omitsize=True)}
+    desk = visit(browser, server, "/", LAPTOP | {"viewport": {"width": 1280, "height": 640}}, scorer=True)
+    desk.route("**/api/desk", lambda route: route.fulfill(json=server.request("GET", "/api/desk") | hall))
+    desk.route("**/api/desk/codes", lambda route: route.fulfill(json=[code]))
+    desk.goto(f"{server.url}/desk")
+    expect(desk.get_by_text("Live", exact=True)).to_be_visible()
+    save("desk", picture(desk))
+    desk.close()
 
 
 def shoot_a_photo_being_scored(browser: Browser, server: PageServer) -> None:
