@@ -63,7 +63,7 @@ def _follow_again(path: Path, json: bool, has_options: bool) -> None:
         run = SecondRun(report)
         for _ in progress.track(run.follow(), len(report.frames), description="Following play"):
             pass
-    found, corrections = differences(report.game, run.game), len(corrections_in(report.game))
+    found, corrections = differences(report.game, run.game, report.frames[-1].time_s), len(corrections_in(report.game))
     if run.unread:
         err.print(f"Damaged frames in {path.name}, which were passed over: {run.unread}.", soft_wrap=True)
     if json:

@@ -93,6 +93,9 @@ class KeptFrame:
 class SavedReport:
     def __init__(self, archive: zipfile.ZipFile, name: str) -> None:
         self._archive, self._name = archive, name
+        # Safari unpacks a download, and packing that folder again puts it all one level down.
+        found = [member for member in archive.namelist() if member.rpartition("/")[2] == CONTENTS]
+        self._folder = min(found, key=len, default="").removesuffix(CONTENTS)
         root = Field(self._json(CONTENTS), "bad_report", name)
         if (written := root["format"].whole_number()) > FORMAT:
             root.refuse(f"in format {written}, from a newer winkeye. Upgrade winkeye to read it.")
@@ -115,7 +118,7 @@ class SavedReport:
 
     def _read(self, member: str) -> bytes:
         try:
-            with self._archive.open(member) as opened:
+            with self._archive.open(self._folder + member) as opened:
                 return opened.read(MAX_BYTES)
         except (KeyError, OSError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error):
             raise not_a_report(self._name) from None

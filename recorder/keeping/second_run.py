@@ -1,5 +1,6 @@
 """Following a report's frames again, and saying where that differs from the game as the scorer left it."""
 
+import math
 from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
@@ -90,14 +91,18 @@ class _Outcome:
     """The last before the next shot, so with whatever was corrected in between."""
 
 
-def differences(corrected: Game, again: Game) -> list[Difference]:
-    ours, theirs = _outcomes(corrected), _outcomes(again)
+def differences(corrected: Game, again: Game, last_frame_s: float = math.inf) -> list[Difference]:
+    played, theirs = _outcomes(corrected), _outcomes(again)
+    ours = [one for one in played if one.time_s < last_frame_s + _SAME_SHOT_S]
     # A shot that was entered by hand has a later time, and is paired by its place between the others.
     twins = [next((one.number for one in ours if abs(one.time_s - each.time_s) < _SAME_SHOT_S), 0) for each in theirs]
     runs = SequenceMatcher(None, [one.number for one in ours], twins, autojunk=False).get_opcodes()
     pairs = [pair for _, a, b, c, d in runs for pair in zip_longest(ours[a:b], theirs[c:d])]
     found = [difference for pair in pairs if (difference := _difference(*pair))]
-    if (result := result_of(corrected)) and result != (other := result_of(again)):
+    if later := played[len(ours) :]:
+        message = f"The frames end before shot {later[0].number}, so the rest of the game isn't compared."
+        found.append(Difference(later[0].number, later[0].time_s, message))
+    elif (result := result_of(corrected)) and result != (other := result_of(again)):
         told = score_text(other) if other else "not reached"
         found.append(Difference(None, corrected.time_s, f"The result is {told}, and should be {score_text(result)}."))
     return found

@@ -67,11 +67,11 @@ def record(*arguments):
     return CliRunner().invoke(app, ["record", *map(str, arguments)])
 
 
-def changed(report, to, change):
+def changed(report, to, change, folder=""):
     with zipfile.ZipFile(report) as old, zipfile.ZipFile(to, "w") as new:
         for name in old.namelist():
             if (data := change(name, old.read(name))) is not None:
-                new.writestr(name, data)
+                new.writestr(folder + name, data)
     return to
 
 
@@ -84,8 +84,8 @@ def test_a_report_is_followed_again_with_its_passes_and_without_its_corrections(
     ]
 
 
-def test_damaged_frames_are_passed_over_and_counted(report, tmp_path):
-    result = record(changed(report, tmp_path / "r.zip", lambda name, data: data[:99] if ".jpg" in name else data))
+def test_a_report_packed_again_in_a_folder_opens_and_its_damaged_frames_are_counted(report, tmp_path):
+    result = record(changed(report, tmp_path / "r.zip", lambda name, data: data[:99] if ".jpg" in name else data, "r/"))
     assert "Damaged frames in r.zip" in result.stderr
     assert "Corrections by the scorer: 1. Differences from the corrected game: 2." in result.stdout
     assert "! Shot 1, by blue, is missed." in result.stdout
@@ -122,6 +122,9 @@ def test_shots_are_paired_by_their_times_and_one_entered_late_by_its_place():
     assert differences(corrected, game_of(one, two, three)) == []
     assert [each.message for each in differences(game_of(one), game_of(one, two))] == [
         "Shot 2 above, by green, wasn't played."
+    ]
+    assert [each.message for each in differences(corrected, game_of(one), last_frame_s=15)] == [
+        "The frames end before shot 2, so the rest of the game isn't compared."
     ]
     typed = game_of(one, two, ending=[{"type": "result", "time_s": 40, "score": "5-2"}])
     assert [each.message for each in differences(typed, game_of(one, (20.4, "blue-1", "green-1", "green-2")))] == [
