@@ -8,7 +8,7 @@ import { Film, SIZES } from "./film.js";
 import { Cancelled, FRAME_EVERY_MS, Sender } from "./sender.js";
 import { verdictOn } from "./verdict.js";
 
-const RETRY_MS = 700;
+const [RETRY_MS, STALLED_MS] = [700, 3000];
 const STEPS = [
   ["Safari", "Show Details, then “visit this website”, then Visit Website."],
   ["Chrome", "Advanced, then Proceed."],
@@ -21,7 +21,7 @@ const [alarms, verdict, advice] = ["alarms", "stack", "stack"].map((name) => h("
 const outline = s("polygon");
 const overlay = s("svg", { role: "img", "aria-label": "The mat’s outline" }, outline);
 let size = localStorage.getItem("winkeye-size") === "smaller" ? "smaller" : "sharpest";
-let wakeLock = null;
+let [wakeLock, sentAt] = [null, null];
 
 // The bar has no link, since leaving this page stops the camera.
 document.title = `Table ${table} camera · winkeye`;
@@ -78,7 +78,12 @@ async function sendOne() {
   const takenAt = performance.now();
   const jpeg = await film.jpeg(sender.quality);
   const aim = jpeg && (await sender.send(jpeg, takenAt));
-  if (aim) show(aim);
+  if (aim) {
+    sentAt = takenAt;
+    show(aim);
+  } else if (takenAt - (sentAt ??= takenAt) > STALLED_MS) {
+    throw new Error("The camera has stopped. Close other apps that use it, or reload this page.");
+  }
 }
 
 /** A lock is lost whenever the page is hidden, and Safari may want a tap before it gives one. */
