@@ -82,6 +82,7 @@ def main(seconds: float) -> bool:
         recording.see(frame)
     due_s = {step.shot.number: step.recorded.time_s for step in recording.game.history() if step.shot}
     arrived_s: dict[int, float] = {}
+    shown_s: dict[float, float] = {}
     with TemporaryDirectory() as folder, sync_playwright() as playwright:
         camera = FakeCamera(Path(folder, "camera.y4m"), image := next(iter(Video(DEMO))).image())
         with (
@@ -97,9 +98,10 @@ def main(seconds: float) -> bool:
             for frame in takewhile(lambda frame: frame.time_s < seconds + 2, Video(DEMO)):
                 image = frame.image()
                 time.sleep(max(0.0, began_s + frame.time_s - time.monotonic()))
+                shown_s[round(frame.time_s, 3)] = time.monotonic()
                 camera.show(image)
             print_load()
-    delays_s = [arrived_s[number] - began_s - time_s for number, time_s in due_s.items() if number in arrived_s]
+    delays_s = [arrived_s[number] - shown_s[time_s] for number, time_s in due_s.items() if number in arrived_s]
     print(f"{len(delays_s)} of {len(due_s)} shots arrived, after a median of {statistics.median(delays_s):.2f} s")
     return within("The longest from a shot's frame to a spectator, in seconds", max(delays_s), MOST_DELAY_S)
 
