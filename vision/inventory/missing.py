@@ -12,6 +12,8 @@ from winkeye.vision.pot.contents import PotContents
 
 # What is less likely than this is not asked about.
 NEGLIGIBLE = 0.009
+# The same, among what is left once a person has counted the pot.
+NEGLIGIBLE_AFTER_LOOKING = 0.018
 # The share of potted winks that don't show though the floor is in view and looks bare. In renders, none of 64 pots
 # that held winks looked so.
 _UNSEEN_IN_PLAIN_VIEW = 0.01
@@ -72,8 +74,11 @@ def absentee(wink: Wink, in_pot: float, elsewhere: Sequence[Whereabouts]) -> Abs
         best = by_state.get(place.wink.state)
         by_state[place.wink.state] = replace(best, likelihood=best.likelihood + place.likelihood) if best else place
     total = sum(place.likelihood for place in by_state.values())
-    places = (replace(place, likelihood=place.likelihood / total) for place in by_state.values())
-    kept = (place for place in places if place.likelihood > NEGLIGIBLE)
+    places = [replace(place, likelihood=place.likelihood / total) for place in by_state.values()]
+    # Once a person has looked in the pot and it isn't there, the other places are that much likelier.
+    on_mat = 1 - in_pot / total
+    least = min(NEGLIGIBLE_AFTER_LOOKING * on_mat, NEGLIGIBLE) if on_mat > NEGLIGIBLE else NEGLIGIBLE
+    kept = (place for place in places if place.likelihood > (least if place.wink.in_play else NEGLIGIBLE))
     return Absentee(wink, tuple(sorted(kept, key=lambda place: -place.likelihood)))
 
 

@@ -1,8 +1,8 @@
 """The questions about winks that weren't seen. The first answer of each choice is the best guess."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import product
-from math import prod
+from math import inf, prod
 
 from winkeye.readings.labels import whereabouts_label
 from winkeye.readings.reading import Reading
@@ -10,7 +10,7 @@ from winkeye.rules.doubts import NONE_OF_THESE, Answer, Choice, Doubt, DoubtKind
 from winkeye.rules.equipment import Colour
 from winkeye.rules.position import Position, Squop, State, Wink
 from winkeye.rules.scoring import TIDDLIES_FOR
-from winkeye.vision.inventory.missing import NEGLIGIBLE, Absentee, Whereabouts, supposed
+from winkeye.vision.inventory.missing import NEGLIGIBLE, NEGLIGIBLE_AFTER_LOOKING, Absentee, Whereabouts, supposed
 from winkeye.vision.inventory.questions import named
 
 # A hurried player reads no more than this.
@@ -76,6 +76,7 @@ def _counts(mine: Sequence[Absentee], position: Position, least: float) -> list[
     offered = sorted(
         (states for states in totals if states == best or totals[states] > least), key=lambda states: -totals[states]
     )[:_MOST_ANSWERS]
+    offered += _rivals_for_a_count(totals, offered)[: _MOST_ANSWERS + 1 - len(offered)]
     potted = {wink.id for wink in position.winks_of(mine[0].wink.colour) if wink.state is State.POTTED}
     surely = len(potted - {one.wink.id for one in mine})
     answers = []
@@ -88,6 +89,19 @@ def _counts(mine: Sequence[Absentee], position: Position, least: float) -> list[
             label += f" ({whereabouts_label(place.wink for place in outside)})"
         answers.append(_answer(label, places, totals[states]))
     return answers
+
+
+def _rivals_for_a_count(
+    totals: Mapping[tuple[State, ...], float], offered: Sequence[tuple[State, ...]]
+) -> list[tuple[State, ...]]:
+    """A player answers by the number in the pot, which mustn't make a fact of a guess at where the rest are."""
+    guesses = {states.count(State.POTTED): totals[states] for states in reversed(offered)}
+    rivals = (
+        s
+        for s in totals
+        if s not in offered and totals[s] > NEGLIGIBLE_AFTER_LOOKING * guesses.get(s.count(State.POTTED), inf)
+    )
+    return sorted(rivals, key=lambda states: -totals[states])
 
 
 def _out_of_view_doubt(absentees: Sequence[Absentee], position: Position, is_close_up: bool) -> Doubt:
