@@ -13,7 +13,7 @@ Vector = NDArray[np.float64]
 TILE_MM = 96.0
 POT_FLOOR_MM = 2.0
 # A wink that lands on a steeper slope slides off.
-_STEEPEST = 0.6
+_STEEPEST, _STEEPEST_WEDGED = 0.6, 1.0
 
 
 class Role(IntEnum):
@@ -50,8 +50,8 @@ def direction(angle: float | Vector) -> Vector:
 _RING = direction(np.linspace(0, 2 * np.pi, 40, endpoint=False))
 
 
-def random_heap(rng: Generator, thickness: float, lean: Vector) -> list[Body]:
-    """In the order of landing, about the tile's middle."""
+def random_heap(rng: Generator, thickness: float, lean: Vector, is_tall: bool) -> list[Body]:
+    """In the order of landing, about the tile's middle. Tall piles grow as in play, by shots at the free winks."""
     bodies: list[Body] = []
     pot = None
     if rng.random() < 0.3:
@@ -62,20 +62,25 @@ def random_heap(rng: Generator, thickness: float, lean: Vector) -> list[Body]:
             bodies.append(_landed(Role.POTTED, place, radius, 1.5, bodies, POT_FLOOR_MM))
     on_felt: list[Body] = []
     spread = rng.choice([0.45, 0.7, 0.85])
-    for _ in range(rng.integers(3, 15)):
+    for _ in range(rng.integers(3, 15) + 4 * is_tall):
         is_squidger = rng.random() < (0.015 if on_felt else 0.25)
         radius = rng.uniform(12.6, 25.5) if is_squidger else _wink_radius(rng)
         place = rng.uniform(-40, 40, 2)
         if on_felt and rng.random() < spread:
-            target = on_felt[rng.integers(len(on_felt))]
+            targets = _uncovered(on_felt) if is_tall and rng.random() < 0.8 else on_felt
+            target = targets[rng.integers(len(targets))]
             # Near misses and slight overlaps are the hard cases, so they get more than their share.
             share = rng.uniform(0.85, 1.12) if rng.random() < 0.3 else rng.uniform(0.08, 1.1)
             place = target.centre + direction(rng.uniform(0, 7)) * (radius + target.radius) * share
         if np.abs(place).max() < 44 and (pot is None or np.hypot(*(place - pot.centre)) > 19.5 + radius):
             role, thick = (Role.SQUIDGER, rng.uniform(1.2, 4.5)) if is_squidger else (Role.WINK, thickness)
             body = _landed(role, place, radius, thick, on_felt, 0.0)
-            on_felt += [body] * bool(np.hypot(*body.underside[1:]) < _STEEPEST)
+            on_felt += [body] * bool(np.hypot(*body.underside[1:]) < (_STEEPEST_WEDGED if is_tall else _STEEPEST))
     return [*bodies, *on_felt, *([pot] if pot else [])]
+
+
+def _uncovered(bodies: list[Body]) -> list[Body]:
+    return [body for place, body in enumerate(bodies, 1) if all(body.overlap(later) <= 0 for later in bodies[place:])]
 
 
 def _wink_radius(rng: Generator) -> float:

@@ -1,8 +1,9 @@
-"""The two networks. Each halves its picture twice below its output, for context, and adds that back."""
+"""The three networks."""
 
 import torch
 from torch import Tensor, nn
 
+from winkeye.vision.model import channels
 from winkeye.vision.model.channels import CENTRES, FINDER_CHANNELS, INPUT_CHANNELS, Mark
 
 
@@ -13,6 +14,8 @@ def _layer(inputs: int, outputs: int, kernel: int = 3, stride: int = 1, dilation
 
 
 class Hourglass(nn.Module):
+    """Halves its picture twice below its output, for context, and adds that back."""
+
     def __init__(self, stem: nn.Module, widths: tuple[int, int, int], features: int, outputs: int) -> None:
         super().__init__()
         fine, middle, coarse = widths
@@ -34,6 +37,26 @@ class Hourglass(nn.Module):
         middle = middle + _doubled(self.from_coarse(coarse))
         middle = middle + self.merged(middle)
         return self.head(self.features(fine + _doubled(self.from_middle(middle))))
+
+
+class Judge(nn.Module):
+    """Halves its picture three times, and then takes all of it in at once."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.halvings = nn.ModuleList(
+            [_layer(channels.PAIR_CHANNELS, 24, 4, 2), _layer(24, 40, stride=2), _layer(40, 56, stride=2)]
+        )
+        self.residuals = nn.ModuleList([_layer(width, width) for width in (24, 40, 56)])
+        whole = nn.Conv2d(16, 56, tuple(side // 8 for side in channels.PAIR_SHAPE), bias=False)
+        self.features = nn.Sequential(_layer(56, 16, 1), whole, nn.BatchNorm2d(56), nn.ReLU(inplace=True))
+        self.head = nn.Conv2d(56, channels.JUDGE_CHANNELS, 1)
+
+    def forward(self, view: Tensor) -> Tensor:
+        for halving, residual in zip(self.halvings, self.residuals, strict=True):
+            view = halving(view)
+            view = view + residual(view)
+        return self.head(self.features(view))
 
 
 def _doubled(features: Tensor) -> Tensor:

@@ -14,7 +14,7 @@ SIDE_PX = 96
 _FINER = 1.5
 
 
-def scout_example(rng: Generator) -> tuple[Layer, Layer]:
+def scout_examples(rng: Generator) -> list[tuple[Layer, Layer]]:
     """The input, and what the output should be."""
     canvas = Canvas(rng, round(SIDE_PX * _FINER), SCOUT_PX_PER_MM * _FINER)
     discs, pot, obstructed = canvas.blank(), canvas.blank(), canvas.blank()
@@ -38,7 +38,7 @@ def scout_example(rng: Generator) -> tuple[Layer, Layer]:
         wanted[mark] = cv2.resize(mask, wanted.shape[1:], interpolation=cv2.INTER_AREA) / 255
     # A cell with any fair part of a disc in it is worth a closer look.
     wanted[Mark.DISC] = np.minimum(4 * wanted[Mark.DISC], 1)
-    return network_input(view, measured_felt(usual * exposure, rng, 0.25)), wanted
+    return [(network_input(view, measured_felt(usual * exposure, rng, 0.25)), wanted)]
 
 
 def _disc(canvas: Canvas, centre: Vector) -> NDArray[np.uint8]:

@@ -1,7 +1,7 @@
-"""Path-traces tiles with Mitsuba: python -m training.tracing FOLDER SEED SCENES"""
+"""Path-traces tiles with Mitsuba: python -m training.tracing FOLDER SEED SCENES [--tall]"""
 
+import argparse
 import pickle
-import sys
 from pathlib import Path
 
 import cv2
@@ -23,15 +23,15 @@ _SEGMENTS = 40
 _FELT, _DISC, _POT = np.full(3, 0.55), np.array([0, 0.3, 0.3]), np.array([0, DARK_POT, BRIGHT_POT])
 
 
-def traced_tiles(rng: Generator) -> list[Tile]:
+def traced_tiles(rng: Generator, is_tall: bool) -> list[Tile]:
     """Tiles of one scene share their lamps and the make of their winks."""
     sky, lamps = _sky(rng)
-    is_thick = rng.random() < 0.12
+    is_thick = rng.random() < 0.12 and not is_tall
     thickness = rng.uniform(2, 4.5) if is_thick else rng.uniform(1.2, 1.8)
     dome = rng.uniform(0, 4) * (rng.random() < 0.5) if is_thick else rng.uniform(0.03, 0.45)
     bevel = rng.uniform(0.2, 0.5) * thickness
-    leans = [_lean(rng, lamps) for _ in range(_TILES_PER_SCENE)]
-    heaps = [random_heap(rng, thickness, lean) for lean in leans]
+    leans = [_lean(rng, lamps, is_tall) for _ in range(_TILES_PER_SCENE)]
+    heaps = [random_heap(rng, thickness, lean, is_tall) for lean in leans]
     origins = np.outer(np.arange(_TILES_PER_SCENE), (_PITCH_MM, 0))
 
     discs, pots = [], []
@@ -125,11 +125,14 @@ def _sky(rng: Generator) -> tuple[Vector, Vector]:
     return np.repeat(sky[..., None], 3, axis=2).astype(np.float32), lamps[:, ::-1]
 
 
-def _lean(rng: Generator, lamps: Vector) -> Vector:
+def _lean(rng: Generator, lamps: Vector, is_from_the_side: bool) -> Vector:
     if rng.random() < 0.15:
         # A lamp is mirrored in the winks.
         return (lamps[rng.integers(len(lamps))] + rng.normal(0, 0.2, 2)).clip(-1.2, 1.2)
-    return direction(rng.uniform(0, 7)) * np.tan(np.radians(rng.uniform(0, rng.choice([25, 60]))))
+    heading = direction(rng.uniform(0, 7))
+    return heading * np.tan(
+        np.radians(rng.uniform(8, 58) if is_from_the_side else rng.uniform(0, rng.choice([25, 60])))
+    )
 
 
 def _disc_profile(body: Body, dome: float, bevel: float) -> Vector:
@@ -182,12 +185,18 @@ def _mesh(parts: list[tuple[int, Vector]], albedo: Vector, roughness: float) -> 
     return mesh, np.array(numbers)
 
 
-def main(folder: Path, seed: int, scenes: int) -> None:
-    folder.mkdir(parents=True, exist_ok=True)
-    for number in range(scenes):
-        if not (path := folder / f"{seed}-{number:04}.pickle").exists():
-            path.write_bytes(pickle.dumps(traced_tiles(np.random.default_rng([seed, number]))))
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("seed", type=int)
+    parser.add_argument("scenes", type=int)
+    parser.add_argument("--tall", action="store_true", help="the piles of a late game, seen from the side")
+    asked = parser.parse_args()
+    asked.folder.mkdir(parents=True, exist_ok=True)
+    for number in range(asked.scenes):
+        if not (path := asked.folder / f"{asked.seed}-{number:04}.pickle").exists():
+            path.write_bytes(pickle.dumps(traced_tiles(np.random.default_rng([asked.seed, number]), asked.tall)))
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), int(sys.argv[2]), int(sys.argv[3]))
+    main()

@@ -1,8 +1,7 @@
-"""Trains a network and writes it for OpenCV: python -m training.train {scout,finder} STEPS [--tiles FOLDER]"""
+"""Trains a network and writes it for OpenCV: python -m training.train {scout,finder,judge} STEPS [--tiles FOLDER]"""
 
 import argparse
 import pickle
-from collections import deque
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
@@ -10,21 +9,18 @@ from pathlib import Path
 import cv2
 import numpy as np
 import torch
-from numpy.random import Generator
-from torch import Tensor
+from torch import Tensor, nn
 from torch.nn import functional
 
 from training import networks
-from training.canvas import Layer
-from training.finder_examples import UNKNOWN, finder_example
-from training.scout_examples import scout_example
+from training.batches import batches, mirrored_pairs, mirrored_views
+from training.finder_examples import UNKNOWN, finder_examples
+from training.judge_examples import judge_examples
+from training.scout_examples import scout_examples
 from winkeye.vision.model import channels
 
 MODELS = Path(__file__).parents[1] / "vision" / "model"
-_BATCH = 16
-# Painting an example costs about half as much as learning from it, so each is used a few times, turned and mirrored.
-_FRESH_PER_BATCH = 6
-_KEPT = 1500
+_VIEWS_PER_BATCH, _PAIRS_PER_BATCH = 16, 64
 _SAVE_EVERY = 500
 
 
@@ -44,14 +40,10 @@ def scout_loss(output: Tensor, wanted: Tensor) -> Tensor:
     return 10 * functional.binary_cross_entropy_with_logits(output, wanted)
 
 
-def batches(example: Callable[[Generator], tuple[Layer, Layer]], rng: Generator) -> Iterator[list[Tensor]]:
-    kept = deque((example(rng) for _ in range(10 * _BATCH)), _KEPT)
-    while True:
-        kept.extend(example(rng) for _ in range(_FRESH_PER_BATCH))
-        chosen = [kept[index] for index in rng.integers(len(kept), size=_BATCH)]
-        turns, axis = int(rng.integers(4)), (2,) * int(rng.integers(2))
-        parts = (torch.from_numpy(np.stack(part)).rot90(turns, (2, 3)).flip(axis) for part in zip(*chosen, strict=True))
-        yield [part.contiguous(memory_format=torch.channels_last) for part in parts]
+def judge_loss(output: Tensor, wanted: Tensor) -> Tensor:
+    output, lengths = output.flatten(1), slice(channels.OVERLAP, None)
+    relation = functional.cross_entropy(output[:, channels.RELATION], wanted[:, channels.RELATION])
+    return relation + 1.5 * functional.smooth_l1_loss(output[:, lengths], wanted[:, lengths], beta=0.1)
 
 
 @torch.no_grad()
@@ -67,7 +59,7 @@ def muon_step(weights: Tensor, momentum: Tensor, rate: float) -> None:
 
 
 def train(
-    network: networks.Hourglass, loss: Callable[..., Tensor], data: Iterator[list[Tensor]], steps: int, path: Path
+    network: nn.Module, loss: Callable[..., Tensor], data: Iterator[list[Tensor]], steps: int, path: Path
 ) -> None:
     network.to(memory_format=torch.channels_last)
     inner = {w: torch.zeros_like(w) for w in network.parameters() if w.ndim == 4 and w is not network.head.weight}
@@ -90,15 +82,15 @@ def train(
             export(network, views[:1], path)
 
 
-def export(network: networks.Hourglass, view: Tensor, path: Path) -> None:
-    free = {"view": {2: "rows", 3: "columns"}}
+def export(network: nn.Module, view: Tensor, path: Path) -> None:
+    free = {"view": {0: "pairs"} if isinstance(network, networks.Judge) else {2: "rows", 3: "columns"}}
     torch.onnx.export(network.eval(), (view,), path, input_names=["view"], dynamic_axes=free, dynamo=False)
     network.train()
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("network", choices=["scout", "finder"])
+    parser.add_argument("network", choices=["scout", "finder", "judge"])
     parser.add_argument("steps", type=int)
     parser.add_argument("--tiles", type=Path, default=Path("build/tiles"), help="from training.tracing")
     parser.add_argument("--seed", type=int, default=0)
@@ -109,13 +101,15 @@ def main() -> None:
     torch.set_flush_denormal(True)
     torch.manual_seed(asked.seed)
     rng, path = np.random.default_rng(asked.seed), asked.out / f"{asked.network}.onnx"
-    if asked.network == "scout":
-        train(networks.scout(), scout_loss, batches(scout_example, rng), asked.steps, path)
-        return
     tiles = [tile for file in sorted(asked.tiles.glob("*.pickle")) for tile in pickle.loads(file.read_bytes())]
-    if not tiles:
+    if not tiles and asked.network != "scout":
         parser.error(f"There are no tiles in {asked.tiles}. Make them with `python -m training.tracing`.")
-    train(networks.finder(), finder_loss, batches(partial(finder_example, tiles), rng), asked.steps, path)
+    make, loss, examples, mirrored, size = {
+        "scout": (networks.scout, scout_loss, scout_examples, mirrored_views, _VIEWS_PER_BATCH),
+        "finder": (networks.finder, finder_loss, partial(finder_examples, tiles), mirrored_views, _VIEWS_PER_BATCH),
+        "judge": (networks.Judge, judge_loss, partial(judge_examples, tiles), mirrored_pairs, _PAIRS_PER_BATCH),
+    }[asked.network]
+    train(make(), loss, batches(examples, mirrored, size, rng), asked.steps, path)
 
 
 if __name__ == "__main__":

@@ -25,9 +25,9 @@ def renders(shared):
     ("tier", "found", "squop_f1", "exact"),
     [
         ("4k", 0.99, 0.96, 0.9),
-        ("1080p", 0.985, 0.92, 0.75),
-        ("phone", 0.985, 0.92, 0.85),
-        ("club", 0.98, 0.92, 0.75),
+        ("1080p", 0.985, 0.96, 0.8),
+        ("phone", 0.985, 0.96, 0.85),
+        ("club", 0.98, 0.97, 0.75),
         ("hard", 0.96, 0.88, 0.75),
         ("closeup", 0.99, 0.95, 0),
     ],
@@ -44,14 +44,14 @@ def test_no_render_is_certain_and_wrong_and_most_plain_ones_are_certain(renders)
     assert total["sure_right"] >= 0.75 * total["plain"]
     assert total["right"] >= 0.65 * total["whole"]
     assert total["in_range"] >= 0.95 * total["whole"]
-    assert total["phantoms"] <= 15
+    assert total["phantoms"] <= 6
     assert total["mm_median"] <= 0.7
 
 
 def test_photographs_of_counters_and_chips_are_read(shared):
     real = graded(shared, sorted((shared / "real").glob("*.png")), px_per_mm=2, any_set=True)["real"]
     assert real["winks_found"] >= 0.95
-    assert real["squop_f1"] >= 0.8
+    assert real["squop_f1"] >= 0.85
     assert real["phantoms"] <= 2
 
 
@@ -65,7 +65,7 @@ def test_photos_in_a_hall_are_read_or_doubted(shared):
     hall = graded(shared, sorted((shared / "hall").glob("*.jpg")))["hall"]
     assert hall["sure_wrong"] == 0
     assert hall["winks_found"] >= 0.97
-    assert hall["squop_f1"] >= 0.82
+    assert hall["squop_f1"] >= 0.86
     assert hall["in_range"] >= 21
 
 

@@ -76,7 +76,18 @@ class _Peak:
 
 
 @dataclass(frozen=True, eq=False)
+class CloseView:
+    """What the finder was given, for the judge to look at too."""
+
+    window: Window
+    shades: Floats
+    lean: Points
+    """Along the rows and down the columns."""
+
+
+@dataclass(frozen=True, eq=False)
 class Inspection:
+    view: CloseView
     window: Window
     """Of the finder's cells."""
     output: Floats
@@ -176,12 +187,18 @@ def inspect(survey: Survey, within: Mask | None = None) -> tuple[list[Inspection
 
 def _inspected(survey: Survey, window: Window) -> Inspection:
     view, shown = top_view(survey.image, survey.calibration, window)
-    output = found(view, window.resample(survey.felt, survey.window))
+    planes = channels.network_input(view, window.resample(survey.felt, survey.window))
+    close = CloseView(window, cv2.merge(list(planes[:3])), survey.calibration.lean(window.middle_mm) * (1, -1))
+    output = found(planes)
     cells = Window(
         window.to_mm(np.full(2, (FINDER_STRIDE - 1) / 2)), output.shape[1:], FINDER_PX_PER_MM / FINDER_STRIDE
     )
     return Inspection(
-        cells, output, cells.resample_mask(shown, window), cells.resample(survey.marks[Mark.OBSTRUCTION], survey.window)
+        close,
+        cells,
+        output,
+        cells.resample_mask(shown, window),
+        cells.resample(survey.marks[Mark.OBSTRUCTION], survey.window),
     )
 
 

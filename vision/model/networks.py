@@ -10,9 +10,9 @@ import numpy as np
 
 from winkeye.calibration.geometry import Image
 from winkeye.calibration.light import Floats
-from winkeye.vision.model.channels import FINDER_STRIDE, SCOUT_STRIDE, network_input
+from winkeye.vision.model.channels import FINDER_STRIDE, SCOUT_STRIDE, SWAPPED_OUTPUTS, network_input, swapped
 
-# Each network halves its output twice, and doubles it again.
+# The scout and the finder halve their outputs twice, and double them again.
 _CELLS_PER_BLOCK = 4
 # A network holds its input between calls.
 _ONE_AT_A_TIME = Lock()
@@ -20,14 +20,19 @@ _ONE_AT_A_TIME = Lock()
 
 def scouted(view: Image, felt: Image | Floats) -> Floats:
     """The chance of each `Mark` at each pixel of a wide view. Shape (marks, rows, columns)."""
-    return np.stack(
-        [enlarged(chances(logits), SCOUT_STRIDE, view) for logits in _run("scout", SCOUT_STRIDE, view, felt)]
-    )
+    marks = _run("scout", _padded(network_input(view, felt), SCOUT_STRIDE))[0]
+    return np.stack([enlarged(chances(logits), SCOUT_STRIDE, view) for logits in marks])
 
 
-def found(view: Image, felt: Image | Floats) -> Floats:
+def found(planes: Floats) -> Floats:
     """The finder's channels for each cell of a close view. Shape (channels, rows, columns)."""
-    return _run("finder", FINDER_STRIDE, view, felt)
+    return cast(Floats, _run("finder", _padded(planes, FINDER_STRIDE))[0])
+
+
+def judged(pairs: Floats) -> Floats:
+    """The judge's channels for each pair. It looks both ways round, so that neither wink gains by being first."""
+    one_way, other_way = _run("judge", np.concatenate([pairs, swapped(pairs)])).reshape(2, len(pairs), -1)
+    return cast(Floats, (one_way + other_way[:, SWAPPED_OUTPUTS]) / 2)
 
 
 def chances(logits: Floats) -> Floats:
@@ -39,13 +44,16 @@ def enlarged(cells: Floats, stride: int, view: Image) -> Floats:
     return cast(Floats, cv2.resize(cells, None, fx=stride, fy=stride)[: view.shape[0], : view.shape[1]])
 
 
-def _run(name: str, stride: int, view: Image, felt: Image | Floats) -> Floats:
+def _padded(planes: Floats, stride: int) -> Floats:
     block = stride * _CELLS_PER_BLOCK
-    planes = np.pad(network_input(view, felt), [(0, 0), *((0, -side % block) for side in view.shape[:2])], "edge")
+    return np.pad(planes, [(0, 0), *((0, -side % block) for side in planes.shape[1:])], "edge")[None]
+
+
+def _run(name: str, batch: Floats) -> Floats:
     with _ONE_AT_A_TIME:
         network = _network(name)
-        network.setInput(planes[None])
-        return np.array(network.forward()[0], np.float32)
+        network.setInput(batch)
+        return np.array(network.forward(), np.float32)
 
 
 @cache

@@ -60,8 +60,11 @@ class Rival:
     @property
     def margin(self) -> float:
         """The log odds against it."""
-        paint = self.paint_weight * math.asinh(self.paint / _PAINT_SCALE)
-        return paint + _PRESENCE_WEIGHT * self.presence + self.order
+        return self.paint_weight * self.paint_evidence + _PRESENCE_WEIGHT * self.presence + self.order
+
+    @property
+    def paint_evidence(self) -> float:
+        return math.asinh(self.paint / _PAINT_SCALE)
 
 
 def beyond_question(discs: Discs) -> Rival:

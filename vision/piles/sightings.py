@@ -3,26 +3,23 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import combinations
 
 import numpy as np
 
 from winkeye.calibration.geometry import Calibration, Points
-from winkeye.calibration.light import Floats, Mask
+from winkeye.calibration.light import Floats
 from winkeye.rules.equipment import WINK_THICKNESS_MM, Colour, Size
 from winkeye.vision.mat.patches import Patch
 from winkeye.vision.piles.discs import CENTRE, NO_WINK, Discs
+from winkeye.vision.piles.judging import Judgements, judge_pairs
 from winkeye.vision.piles.search import Search
-from winkeye.vision.piles.stacking import heights_mm, stacking_order
+from winkeye.vision.piles.stacking import acyclic, heights_mm, order_margins
 
-# Pairs with a wider gap are plainly apart.
-_CLEAR_GAP_MM = 4.0
 # Errors of painting are alike from sample to sample, so centres are less sure than least squares says.
 _UNDERSTATED = 4.0
 _OVERLAP_WEIGHT = 2.0
-_TOUCH_WEIGHT = 0.45
-_ORDER_WEIGHT = 0.3
-_CAUTION, _OBLIQUE_CAUTION = 0.82, 0.85
+# Fitted by logistic regression on renders.
+_MEASURE_WEIGHT, _JUDGE_WEIGHT = 0.35, 0.85
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,7 +79,8 @@ class Pile:
 
 @dataclass(frozen=True, eq=False)
 class _Stack:
-    above: Mask
+    orders: Points
+    """For each pair, the log odds that the first is on top if they overlap."""
     heights_mm: Points
     covariance: Floats
 
@@ -91,12 +89,14 @@ def pile_of(search: Search, calibration: Calibration) -> Pile:
     discs = search.discs
     if not len(discs):
         return Pile(search.patch, discs, (), (), tuple(_hints(search, {}, calibration)))
-    above = stacking_order(search)
-    stack = _Stack(above, heights_mm(discs, above), search.fitter.centre_covariance(search.guess.painting))
+    judgements = judge_pairs(discs, search.patch.inspection)
+    orders = acyclic(discs, order_margins(search, judgements))
+    heights = heights_mm(discs, orders > 0, judgements)
+    stack = _Stack(orders, heights, search.fitter.centre_covariance(search.guess.painting))
     winks = {
         index: _sighting(search, index, stack, calibration) for index in np.flatnonzero(discs.rows != NO_WINK).tolist()
     }
-    contacts = tuple(_contacts(search, winks, stack))
+    contacts = tuple(_contacts(search, winks, stack, judgements))
     return Pile(search.patch, discs, tuple(winks.values()), contacts, tuple(_hints(search, winks, calibration)))
 
 
@@ -132,14 +132,14 @@ def _hints(search: Search, winks: dict[int, Sighting], calibration: Calibration)
             yield Hint(Sighting(new.colour, new.size, mm, new.apparent_mm, pixel, new.error_mm, -trial.margin), nearest)
 
 
-def _contacts(search: Search, sightings: dict[int, Sighting], stack: _Stack) -> Iterator[Contact]:
-    for pair in combinations(sightings, 2):
-        upper, lower = pair if stack.above[pair] else pair[::-1]
+def _contacts(
+    search: Search, sightings: dict[int, Sighting], stack: _Stack, judgements: Judgements
+) -> Iterator[Contact]:
+    for pair, judgement in judgements.items():
+        upper, lower = pair if stack.orders[pair] > 0 else pair[::-1]
         over, under = sightings[upper], sightings[lower]
         distance_mm = math.dist(over.mm, under.mm)
         overlap_mm = over.size.radius_mm + under.size.radius_mm - distance_mm
-        if overlap_mm < -_CLEAR_GAP_MM:
-            continue
         along, covariance = (over.mm - under.mm) / (distance_mm + 1e-9), stack.covariance
         variance = along @ (covariance[upper, upper] + covariance[lower, lower] - 2 * covariance[upper, lower]) @ along
         # Heights are worked out, not seen, and from the side a wrong height is a wrong place.
@@ -148,29 +148,10 @@ def _contacts(search: Search, sightings: dict[int, Sighting], stack: _Stack) -> 
         error_mm = math.sqrt(_UNDERSTATED * max(variance, 0) + parallax_mm**2 + edge_mm**2)
         # Rivals for a wink's size are at other places, so little is known of where its edge is.
         error_mm = math.hypot(error_mm, 1.0 * (min(over.size_margin, under.size_margin) < 0))
-        touch, order = _finders_view(search.discs, stack.above, upper, lower)
-        order = search.flips[pair].margin if pair in search.flips else _ORDER_WEIGHT * order
-        touch = touch_margin(overlap_mm, error_mm) + _TOUCH_WEIGHT * touch
-        # On renders, orders that are seen from the side prove wrong more often than the search's margins say.
-        order /= _CAUTION + _OBLIQUE_CAUTION * float(search.patch.lean @ search.patch.lean)
-        if order < 0 and pair not in search.flips:
-            over, under, order = under, over, -order
-        yield Contact(over, under, overlap_mm, error_mm, touch, order)
+        touch = _MEASURE_WEIGHT * touch_margin(overlap_mm, error_mm) + _JUDGE_WEIGHT * judgement.touch
+        yield Contact(over, under, overlap_mm, error_mm, touch, float(stack.orders[upper, lower]))
 
 
 def touch_margin(overlap_mm: float, error_mm: float) -> float:
     """The log odds that two winks overlap, from a measure of it."""
     return _OVERLAP_WEIGHT * overlap_mm / error_mm
-
-
-def _finders_view(discs: Discs, above: Mask, upper: int, lower: int) -> tuple[float, float]:
-    """The finder's log odds that two discs overlap, and that it is this way up, where no third disc explains them."""
-    squops = above & (discs.overlaps_mm > 0)
-    squops[upper, lower] = squops[lower, upper] = False
-
-    def support(over: int, under: int) -> float:
-        facts = discs.detections[over].covering, discs.detections[under].covered
-        return float(np.clip(facts, -5, 5) @ [not squops[over].any(), not squops[:, under].any()])
-
-    as_seen, flipped = support(upper, lower), support(lower, upper)
-    return max(as_seen, flipped), as_seen - flipped
