@@ -14,6 +14,8 @@ from winkeye.vision.tracking.memory import Memory
 _LANDED_ON_TOP = 3 * SURE
 # Only a plainer sight than this outranks what was settled when two winks met.
 _SETTLED = 3.3 * SURE
+# Glare can make an order seem sure in one look of many, so memory gives way only where there is no mistaking it.
+_UNMISTAKABLE_ORDER = 2.1 * SURE
 # The error of the gap between a wink just read and one remembered, from parallax and blur.
 _REMEMBERED_ERROR_MM = 0.3
 _CLEAR_GAP_MM, _WIDE_MM = 3.0, 4.0
@@ -47,14 +49,16 @@ def layered(
             # Two measures, though not independent ones.
             touch = 0.6 * (touch + seen.touch_margin)
         seen_over = max(seen.order_margin, 0) * (1 if seen.over is found[one.id] else -1) if seen else 0.0
+        if _is_buried(before.position, one, other, winks):
+            seen_over = max(-SURE, min(seen_over, SURE))
         was_over = (1 if were[pair].over == one.id else -1) if pair in were else 0
-        # Where two colours overlap widely, there is no mistaking which shows.
-        settled = 1.3 * SURE if one.colour is not other.colour and overlap_mm > _WIDE_MM else _SETTLED
-        is_contradicted = abs(touch) > _SETTLED if (touch > 0) != (pair in were) else was_over * seen_over < -settled
+        is_reversed = was_over * seen_over < -_UNMISTAKABLE_ORDER
+        is_contradicted = abs(touch) > _SETTLED if (touch > 0) != (pair in were) else is_reversed
         if not (movers or pair in doubts or is_contradicted):
             continue
         is_whole = pair in were and abs((were[pair].overlap_mm or 0) - overlap_mm) < _WIDE_MM
-        over_by = seen_over + _remembered_order(one.id, movers, was_over, is_whole)
+        remembered = _remembered_order(one.id, movers, was_over, is_whole)
+        over_by = seen_over + (0 if abs(seen_over) > _UNMISTAKABLE_ORDER else remembered)
         over, under = (one, other) if over_by >= 0 else (other, one)
         contact = Contact(sightings[0], sightings[-1], overlap_mm, _REMEMBERED_ERROR_MM, touch, abs(over_by))
         doubt = contact_doubt(contact, over, under)
@@ -67,6 +71,18 @@ def layered(
         if doubt:
             doubts[pair] = doubt
     return Position.of(winks.values(), squops.values()), list(doubts.values())
+
+
+def _is_buried(before: Position, one: Wink, other: Wink, winks: Mapping[str, Wink]) -> bool:
+    """Whether a third wink still lies over both. With the colour of either, it is easily taken for a part of it."""
+    above = [{squop.over for squop in before.squops if squop.under == wink.id} for wink in (one, other)]
+    return any(
+        cover.in_play
+        and cover.mm
+        and one.mm
+        and math.dist(cover.mm, one.mm) < cover.size.radius_mm + one.size.radius_mm
+        for cover in (winks[wink_id] for wink_id in above[0] & above[1])
+    )
 
 
 def _remembered_order(one: str, movers: Collection[str], was_over: int, is_whole: bool) -> float:

@@ -102,3 +102,10 @@ def test_a_moved_pot_moves_no_wink(camera):
     change = camera.change()
     assert not change.moved
     assert change.position.wink("red-3").mm == pytest.approx((-99, -64), abs=1)
+
+
+def test_a_pair_keeps_its_order_while_a_wink_of_the_lowers_colour_hides_their_overlap(camera):
+    camera.stage.move("blue-3", (104, 56))
+    camera.change()
+    position = camera.change().position
+    assert (position.follow_through("green-3"), position.wink("green-3").state) == (["blue-1"], State.SQUOPPED)
