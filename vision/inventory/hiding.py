@@ -11,6 +11,7 @@ from scipy import special
 from winkeye.calibration.geometry import Points
 from winkeye.calibration.light import Mask
 from winkeye.rules.equipment import BASELINE_FROM_CORNER_MM, POT_BASE_RADIUS_MM, Colour, Size
+from winkeye.vision.inventory.questions import SURE
 from winkeye.vision.inventory.scene import Scene
 from winkeye.vision.mat.top_view import Window, grown
 from winkeye.vision.piles.discs import CENTRE, NO_WINK, RADIUS
@@ -103,10 +104,17 @@ def _density(scene: Scene, places_mm: Points) -> Points:
 
 
 def _at_hints(scene: Scene, colour: Colour, size: Size) -> Iterator[HidingPlace]:
-    for hint in (hint for pile in scene.piles for hint in pile.hints if hint.wink.colour is colour):
+    for pile, hint in ((pile, hint) for pile in scene.piles for hint in pile.hints if hint.wink.colour is colour):
         chance = _AT_A_HINT * float(special.expit(hint.wink.margin)) * (1 if hint.wink.size is size else 0.2)
         cover = Cover.CORNER if _is_in_corner(scene, hint.wink.mm) else Cover.PILE if hint.under else Cover.NOTHING
-        yield HidingPlace(cover, chance, hint.under if cover is Cover.PILE else None)
+        yield HidingPlace(
+            cover, chance, _surely_over(pile, hint.under.mm) if hint.under and cover is Cover.PILE else None
+        )
+
+
+def _surely_over(pile: Pile, mm: Points) -> Sighting:
+    """The nearest wink that is plainly there. If a doubtful one were answered away, what lay under it would be free."""
+    return min(pile.winks, key=lambda wink: (wink.margin <= SURE, float(np.hypot(*(wink.mm - mm)))))
 
 
 def _is_in_corner(scene: Scene, mm: Points) -> bool:
@@ -126,7 +134,7 @@ def _in_pile(scene: Scene, pile: Pile, colour: Colour, size: Size) -> Iterator[H
     several = any(contact.overlap_mm > 0 for contact in pile.contacts)
     missable = _MISSABLE + _IN_A_PILE * min(len(pile.winks) - 1, 3) / 3 + _BESIDE_ITS_LIKE * alike
     room_mm2, middle = _room(window, winks | blind, size, missable, grown(np.asarray(winks), 2 * window.px_per_mm))
-    nearest = min(pile.winks, key=lambda wink: float(np.hypot(*(wink.mm - middle))))
+    nearest = _surely_over(pile, middle)
     if not _is_in_corner(scene, nearest.mm):
         # Players aim at piles, so the larger one is, the more winks have landed on it.
         yield HidingPlace(Cover.PILE, room_mm2 * _PILE_DENSITY * min(len(pile.winks), _LARGE_PILE), nearest)
