@@ -19,6 +19,14 @@ def pytest_configure(config):
         os.environ["PYTHONPYCACHEPREFIX"] = sys.pycache_prefix = str(ROOT / ".pytest_cache" / "bytecode")
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """A browser, or a real server that is put in trouble, takes seconds for each test."""
+    for item in items:
+        if item.path.relative_to(ROOT / "tests").parts[0] in ("pages", "faults"):
+            item.add_marker(pytest.mark.slow)
+
+
 @pytest.fixture(scope="session")
 def shared():
     """The folder of scenes, games and other people's photographs that lies beside the checkout."""

@@ -85,4 +85,6 @@ def test_readers_give_way_to_a_write_but_not_for_ever(monkeypatch):
             with turnstile.giving_way():
                 return during, (await is_let_in(turnstile))[0]
 
-    assert asyncio.run(writes()) == (False, True)
+    # Playwright may have left its own event loop running in this thread.
+    with ThreadPoolExecutor(1) as thread:
+        assert thread.submit(asyncio.run, writes()).result() == (False, True)

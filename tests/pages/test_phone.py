@@ -3,7 +3,6 @@
 import time
 from contextlib import closing, contextmanager
 
-import pytest
 from playwright.sync_api import expect
 
 from benchmarks.phone import DEMO, FakeCamera, go_past_the_warning, phone_with
@@ -54,7 +53,6 @@ def link_from(setup):
     return setup.get_by_role("link", name="Open the link here").get_attribute("href")
 
 
-@pytest.mark.slow
 def test_a_phone_is_aimed_warns_of_its_battery_outlasts_a_restart_and_is_cancelled(
     browser, own_server, visit, tmp_path
 ):
@@ -88,7 +86,6 @@ def test_a_phone_is_aimed_warns_of_its_battery_outlasts_a_restart_and_is_cancell
         expect(setup.locator(".alarm").first).to_contain_text("isn't sending pictures yet")
 
 
-@pytest.mark.slow
 def test_a_phone_follows_the_demo_to_its_result_through_a_lost_connection(browser, own_server, visit, tmp_path):
     setup = visit(f"{own_server.url}/tables/1/setup", scorer=True)
     link = link_from(setup)

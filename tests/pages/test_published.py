@@ -110,7 +110,6 @@ def test_an_unknown_player_leads_to_the_list(club, visit, address):
     expect(page.get_by_role("link", name="Bo")).to_be_visible()
 
 
-@pytest.mark.slow
 def test_the_real_mat_shows_live_in_replays_and_on_the_site_while_the_scorer_allows_it(club, visit, tmp_path):
     def expect_picture(page, words):
         expect(page.locator(".real-mat")).to_contain_text(re.compile(f"{words}.* Hands may show"))

@@ -9,6 +9,8 @@ import pytest
 import winkeye
 from benchmarks.grading import grade
 
+pytestmark = pytest.mark.slow
+
 
 def graded(shared, paths, **options):
     with ProcessPoolExecutor(2, get_context("spawn")) as pool:

@@ -11,8 +11,6 @@ from tests.pages.looking import PILE
 from tests.pages.rig import TOKEN, PageServer
 from tests.recorder.stand_ins import SQUOP_IN_DOUBT, eventually, shot
 
-pytestmark = pytest.mark.slow
-
 
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):

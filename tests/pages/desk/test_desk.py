@@ -75,7 +75,6 @@ def test_the_desk_takes_an_empty_folder_to_a_live_table_that_a_phone_can_open(la
     assert laptop.winkeye.wait(60) == 0
 
 
-@pytest.mark.slow
 def test_a_game_is_imported_published_and_restored_and_the_demo_adds_none(laptop, visit, tmp_path):
     desk = visit(laptop.link)
     backups = panel(desk, "Back up")

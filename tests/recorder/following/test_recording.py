@@ -30,6 +30,7 @@ def graded(game, shared, name, folder="games"):
     return json.loads(subprocess.run(command, input=record, text=True, capture_output=True, check=True).stdout)["game"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "first"), [("game-1080p", Colour.BLUE), ("game-4k", Colour.YELLOW), ("game-rough", None)]
 )
@@ -44,6 +45,7 @@ def test_every_shot_of_a_rendered_game_is_seen_and_nearly_all_are_exact(shared, 
         assert [each.state.phase for each in later] == [Phase.SQUIDGE_OFF]
 
 
+@pytest.mark.slow
 def test_a_game_with_four_people_round_the_table_is_one_game_with_every_count_right(shared):
     [game] = followed(Video(shared / "games" / "game-sheen.mp4"))
     figures = graded(game, shared, "game-sheen")
