@@ -104,7 +104,8 @@ def _density(scene: Scene, places_mm: Points) -> Points:
 
 
 def _at_hints(scene: Scene, colour: Colour, size: Size) -> Iterator[HidingPlace]:
-    for pile, hint in ((pile, hint) for pile in scene.piles for hint in pile.hints if hint.wink.colour is colour):
+    hints = [(pile, hint) for pile in scene.piles for hint in pile.hints if hint.wink.colour is colour]
+    for pile, hint in hints:
         chance = _AT_A_HINT * float(special.expit(hint.wink.margin)) * (1 if hint.wink.size is size else 0.2)
         cover = Cover.CORNER if _is_in_corner(scene, hint.wink.mm) else Cover.PILE if hint.under else Cover.NOTHING
         yield HidingPlace(
