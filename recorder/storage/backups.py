@@ -1,5 +1,6 @@
 """Whole copies of the database, which can be taken while it is in use."""
 
+import os
 import shutil
 import sqlite3
 import time
@@ -14,6 +15,8 @@ from winkeye.rules.errors import WinkeyeError
 FOLDER_NAME = "backups"
 AUTOMATIC_KEPT = 5
 AUTOMATIC_EVERY_S = 3600.0
+# SQLite's own steps: about a hundred rows.
+FLUSH_EVERY_STEPS = 400
 
 
 def back_up(folder: Path, out: Path) -> int:
@@ -28,7 +31,13 @@ def back_up(folder: Path, out: Path) -> int:
         part.unlink(missing_ok=True)
         # It holds cameras' passwords.
         part.touch(mode=0o600)
-        with closing(sqlite3.connect(source)) as original, closing(sqlite3.connect(part)) as copy:
+        with (
+            part.open("r+b") as growing,
+            closing(sqlite3.connect(source)) as original,
+            closing(sqlite3.connect(part)) as copy,
+        ):
+            # Flushed all at once, a large copy would keep the disk from the scorer's writes for half a second.
+            original.set_progress_handler(lambda: os.fsync(growing.fileno()), FLUSH_EVERY_STEPS)
             original.execute("VACUUM INTO ?", (str(part),))
             (games,) = copy.execute("SELECT count(*) FROM summaries").fetchone()
         part.replace(out)
