@@ -8,7 +8,7 @@ import { field, hint, matField } from "../lib/forms.js";
 import { Problem } from "../lib/problem.js";
 import { get, patience, send } from "../lib/server.js";
 import { session } from "../lib/session.js";
-import { CornerPicker } from "../parts/corners.js";
+import { CornerPicker } from "../reading/corners.js";
 import { header, link, numberInPath } from "../parts/header.js";
 import { alarm } from "../parts/status.js";
 

@@ -7,7 +7,7 @@ import { newKey, post } from "../lib/server.js";
 import { singly } from "../lib/taps.js";
 import { plural } from "../lib/words.js";
 import { winkOf } from "../mat/piles.js";
-import { Editor } from "../parts/editor.js";
+import { Editor } from "../reading/editor.js";
 import { ofReading } from "../parts/standing.js";
 
 /** What a draft rests on. The clock and the camera's status can change without disturbing it. */

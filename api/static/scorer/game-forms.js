@@ -4,7 +4,7 @@ import { h, set } from "../lib/dom.js";
 import { field, hint, menu, radios, tick } from "../lib/forms.js";
 import { COLOURS, capital, winkName } from "../lib/words.js";
 import { showsPlay } from "../parts/standing.js";
-import { askForCorners, sendPhoto } from "../parts/upload.js";
+import { askForCorners, sendPhoto } from "../reading/upload.js";
 import { ResultFields, colourChoice, finishingFields, finishingFrom, gameFields } from "./fields.js";
 import { nameFields, namesFrom } from "./names.js";
 

@@ -1,7 +1,7 @@
 // Everything that the scorer has at a table and a spectator doesn't.
 
 import { h } from "../lib/dom.js";
-import { Questions } from "../parts/questions.js";
+import { Questions } from "../reading/questions.js";
 import { Bell } from "./bell.js";
 import { Controls } from "./controls.js";
 import { Correction } from "./correction.js";

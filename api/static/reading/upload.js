@@ -4,7 +4,7 @@ import { ask, hint } from "../lib/forms.js";
 import { photoForm, post } from "../lib/server.js";
 import { CornerPicker } from "./corners.js";
 import { blobOf } from "./photo.js";
-import { alarm } from "./status.js";
+import { alarm } from "../parts/status.js";
 
 /**
  * `read(form, cancelled)` posts the photo. If it needs the corners, a dialog takes over and calls `read` again.
