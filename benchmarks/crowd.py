@@ -19,10 +19,10 @@ from tempfile import TemporaryDirectory
 
 import httpx2
 
-from benchmarks.bare_stream import bare_server
-from benchmarks.serving import Server, full_shot, scorer_at
-from benchmarks.verdicts import median_ms, median_ratio, print_load, within
-from benchmarks.viewers import Viewer, stalled, time_to_reach, watching
+from benchmarks.kit.bare_stream import bare_server
+from benchmarks.kit.serving import Server, full_shot, scorer_at
+from benchmarks.kit.verdicts import median_ms, median_ratio, print_load, within
+from benchmarks.kit.viewers import Viewer, stalled, time_to_reach, watching
 from winkeye.api.limits import MOST_UPLOADS
 from winkeye.api.serving.server import allow_many_connections
 from winkeye.commands.demo import VIDEO

@@ -18,7 +18,7 @@ import cv2
 import numpy as np
 import psutil
 
-from benchmarks.grading import SHARED, grader
+from benchmarks.kit.grading import SHARED, grader
 from winkeye.calibration.geometry import Image
 from winkeye.commands.demo import VIDEO
 from winkeye.recorder.cameras.video import Video, VideoFrame

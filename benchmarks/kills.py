@@ -22,8 +22,8 @@ from tempfile import TemporaryDirectory
 
 import httpx2
 
-from benchmarks.serving import TOKEN, free_port, full_shot, scorer_at
-from benchmarks.verdicts import print_load, within
+from benchmarks.kit.serving import TOKEN, free_port, full_shot, scorer_at
+from benchmarks.kit.verdicts import print_load, within
 from winkeye.cli import app
 from winkeye.recorder.storage.database import FILE_NAME
 from winkeye.rules.formats.shapes import Json
@@ -40,7 +40,7 @@ if sys.platform == "win32":
 else:
     PROCESSES = multiprocessing.get_context("forkserver")
     PROCESSES.set_forkserver_preload(
-        ["benchmarks.serving", "winkeye.cli", "winkeye.api.app", "winkeye.api.serving.server"]
+        ["benchmarks.kit.serving", "winkeye.cli", "winkeye.api.app", "winkeye.api.serving.server"]
     )
 
 

@@ -23,8 +23,8 @@ import cv2
 import httpx2
 from playwright.sync_api import BrowserType, Error, Page, sync_playwright
 
-from benchmarks.serving import Server, scorer_at
-from benchmarks.verdicts import print_load, within
+from benchmarks.kit.serving import Server, scorer_at
+from benchmarks.kit.verdicts import print_load, within
 from tests.pages.rig import OFFLINE, PHONE, find_chromium
 from winkeye.calibration.geometry import Image
 from winkeye.recorder.cameras.video import Video

@@ -13,10 +13,10 @@ import cv2
 import numpy as np
 import psutil
 
-from benchmarks.answering import settles_the_score
-from benchmarks.grading import SHARED, grade, grader, show
-from benchmarks.hough import read_by_hough
-from benchmarks.odds import claims, reliability
+from benchmarks.kit.answering import settles_the_score
+from benchmarks.kit.grading import SHARED, grade, grader, show
+from benchmarks.kit.hough import read_by_hough
+from benchmarks.kit.odds import claims, reliability
 from winkeye.readings.reading_json import reading_to_json
 from winkeye.rules.errors import WinkeyeError
 from winkeye.vision.pipeline import Options, PhotoReading, read_photo

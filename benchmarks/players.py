@@ -13,7 +13,7 @@ from itertools import pairwise, permutations, product
 from pathlib import Path
 
 from benchmarks.games import first_of
-from benchmarks.serving import WINKEYE
+from benchmarks.kit.serving import WINKEYE
 from winkeye.recorder.players.figures import FiguresJson, figures_of, shots_in
 from winkeye.recorder.storage.games import StoredGame
 from winkeye.rules.equipment import Colour, Size

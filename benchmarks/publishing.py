@@ -13,9 +13,9 @@ from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks.serving import WINKEYE, Server, full_shot
+from benchmarks.kit.serving import WINKEYE, Server, full_shot
+from benchmarks.kit.verdicts import median_ms, print_load, within
 from benchmarks.storage import SHOTS_A_GAME, store_games
-from benchmarks.verdicts import median_ms, print_load, within
 from winkeye.rules.formats.shapes import Json
 
 GAMES, SHOTS_WATCHED = 150, 100

@@ -17,9 +17,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.crowd import CAMERA_SHOTS, LONGEST_VIDEO_S
-from benchmarks.serving import Server, full_shot
+from benchmarks.kit.serving import Server, full_shot
+from benchmarks.kit.verdicts import median_ms, print_load, within
 from benchmarks.storage import store_games
-from benchmarks.verdicts import median_ms, print_load, within
 from winkeye.api.serving.server import allow_many_connections
 from winkeye.commands.demo import VIDEO
 

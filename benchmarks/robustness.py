@@ -8,7 +8,7 @@ from typing import Any
 
 import cv2
 
-from benchmarks.grading import SHARED, grade, show
+from benchmarks.kit.grading import SHARED, grade, show
 from benchmarks.mats import CHANGES
 from winkeye.readings.reading_json import reading_to_json
 from winkeye.rules.errors import WinkeyeError

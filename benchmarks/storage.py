@@ -12,8 +12,8 @@ from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks.serving import Server, full_shot
-from benchmarks.verdicts import median_ms, median_ratio, print_load, within
+from benchmarks.kit.serving import Server, full_shot
+from benchmarks.kit.verdicts import median_ms, median_ratio, print_load, within
 from winkeye.recorder.storage.database import Database
 from winkeye.recorder.storage.log import Log
 from winkeye.recorder.tables.headings import new_heading

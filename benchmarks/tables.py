@@ -15,9 +15,9 @@ from tempfile import TemporaryDirectory
 import psutil
 
 from benchmarks.games import CORES, TABLES
-from benchmarks.grading import SHARED
-from benchmarks.serving import Server
-from benchmarks.verdicts import print_load, within
+from benchmarks.kit.grading import SHARED
+from benchmarks.kit.serving import Server
+from benchmarks.kit.verdicts import print_load, within
 
 VIDEO = SHARED / "games" / "game-hall.mp4"
 # The cameras' processes take a few seconds to start.

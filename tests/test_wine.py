@@ -10,7 +10,7 @@ from pathlib import Path
 import httpx2
 import pytest
 
-from benchmarks.serving import Server
+from benchmarks.kit.serving import Server
 from tests.recorder.stand_ins import MjpegCamera, eventually, jpeg_of, shot
 from winkeye.commands.demo import VIDEO
 

@@ -6,7 +6,7 @@ from contextlib import ExitStack, closing
 
 import pytest
 
-from benchmarks.serving import Server
+from benchmarks.kit.serving import Server
 
 
 @pytest.fixture

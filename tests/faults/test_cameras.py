@@ -6,7 +6,7 @@ from contextlib import closing
 
 import pytest
 
-from benchmarks.serving import TOKEN, Server
+from benchmarks.kit.serving import TOKEN, Server
 from tests.faults.conftest import refusal
 from tests.recorder.stand_ins import PASSWORD, MjpegCamera, eventually, shot
 

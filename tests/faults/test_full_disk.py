@@ -8,7 +8,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from benchmarks.serving import full_shot
+from benchmarks.kit.serving import full_shot
 from tests.faults.conftest import refusal, states, winkeye_after
 
 EVENTS = "/api/tables/1/events"

@@ -12,8 +12,8 @@ import PIL.Image
 import psutil
 import pytest
 
-from benchmarks.serving import TOKEN, Server
-from benchmarks.viewers import time_to_reach, watching
+from benchmarks.kit.serving import TOKEN, Server
+from benchmarks.kit.viewers import time_to_reach, watching
 from tests.faults.conftest import refusal, winkeye_after
 from tests.recorder.stand_ins import awaited, eventually, jpeg_of, shot
 from winkeye.api import limits

@@ -14,7 +14,7 @@ from types import SimpleNamespace
 import httpx2
 import pytest
 
-from benchmarks.serving import TOKEN, Server, free_port
+from benchmarks.kit.serving import TOKEN, Server, free_port
 from tests.faults.conftest import refusal, states
 from tests.recorder.stand_ins import eventually, jpeg_of, shot
 

@@ -1,5 +1,5 @@
-from benchmarks.serving import full_shot
-from benchmarks.viewers import stalled
+from benchmarks.kit.serving import full_shot
+from benchmarks.kit.viewers import stalled
 from tests.faults.conftest import winkeye_after
 from tests.recorder.stand_ins import eventually
 

@@ -2,7 +2,7 @@ import socket
 from contextlib import closing
 from urllib.parse import urlsplit
 
-from benchmarks.serving import scorer_at
+from benchmarks.kit.serving import scorer_at
 from tests.interface.desk_rig import WIFI, Laptop, needs_linux
 from winkeye.api.desk.notes import LastSettings, Running
 

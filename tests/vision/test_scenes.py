@@ -7,7 +7,7 @@ from multiprocessing import get_context
 import pytest
 
 import winkeye
-from benchmarks.grading import grade
+from benchmarks.kit.grading import grade
 
 pytestmark = pytest.mark.slow
 

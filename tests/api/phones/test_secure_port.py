@@ -9,7 +9,7 @@ from contextlib import closing, suppress
 import httpx2
 import psutil
 
-from benchmarks.serving import Server
+from benchmarks.kit.serving import Server
 from tests.recorder.stand_ins import eventually, jpeg_of
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 import httpx2
 import psutil
 
-from benchmarks.serving import free_port
+from benchmarks.kit.serving import free_port
 from tests.recorder.stand_ins import eventually
 
 NEEDS = {"webkit": ("WebKitWebDriver", "xvfb-run"), "firefox": ("geckodriver", "firefox-esr")}

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from benchmarks.grading import Figures
+from benchmarks.kit.grading import Figures
 
 _BANDS = (0.0, 0.03, 0.1, 0.3, 0.7, 0.9, 0.97, 1.0)
 
