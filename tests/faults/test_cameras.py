@@ -57,7 +57,6 @@ def test_an_unplugged_camera_is_explained_stops_no_scoring_and_gives_away_no_sec
     game = server.post("/api/tables/1/events", {"type": "result", "score": "5-2"})["game_id"]
 
     # Streams hold the same states, and /api/cameras would switch on this computer's own camera.
-    # The desk's codes are where the scorer gets the scorer's link, so that route is asked without the token.
     routes = [
         re.sub(r"{\w+}", "1", path.replace("{id}", str(game)))
         for path, methods in client.get("/openapi.json").json()["paths"].items()
@@ -65,8 +64,10 @@ def test_an_unplugged_camera_is_explained_stops_no_scoring_and_gives_away_no_sec
     ]
     assert {f"/api/games/{game}", "/api/results.csv", "/api/tables/1/camera"} <= set(routes)
     wrong = cameras[1].address.replace(PASSWORD, "s3cr@wrong")
+    # The scorer gets their own link and the whole database from these, so they are asked without the token.
+    for_the_desk = ("/api/desk/codes", "/api/desk/backup")
     replies = [
-        *(client.get(path, headers={"Authorization": ""} if path == "/api/desk/codes" else {}) for path in routes),
+        *(client.get(path, headers={"Authorization": ""} if path in for_the_desk else {}) for path in routes),
         *(client.get(path) for path in (f"/scorer?token={TOKEN}", f"/scorer?token={TOKEN}x", f"/no?token={TOKEN}")),
         *(client.put("/api/tables/1/camera", json={"source": each}) for each in (wrong, wrong[1:], cameras[1].address)),
         client.put("/api/tables/1/camera", content=f'{{"source": "{wrong}"'),

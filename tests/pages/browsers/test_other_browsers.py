@@ -69,7 +69,7 @@ def test_a_tournament_is_drawn_and_a_table_times_its_game(window, server):
     window.type("textarea", "Home 1 & Home 2\nAway 1 & Away 2")
     window.see(".understood", "Away 1")
     window.press("Make the draw")
-    window.see("table", "Home 1 & Home 2")
+    window.see(".round", "Home 1 & Home 2")
     server.begin(table=2)
     window.go(f"{server.url}/tables/2/timer")
     window.press("Start the clock")
