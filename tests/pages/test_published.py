@@ -110,6 +110,13 @@ def test_an_unknown_player_leads_to_the_list(club, visit, address):
     expect(page.get_by_role("link", name="Bo")).to_be_visible()
 
 
+def pictured_shots(server, game):
+    """The squidge-off has pictures too, but no lines in the commentary."""
+    pictured = server.request("GET", f"/api/games/{game}/real-mat")
+    events = server.request("GET", f"/api/games/{game}")["events"]
+    return [index for index in pictured if events[index]["type"] == "shot"]
+
+
 def test_the_real_mat_shows_live_in_replays_and_on_the_site_while_the_scorer_allows_it(club, visit, tmp_path):
     def expect_picture(page, words):
         expect(page.locator(".real-mat")).to_contain_text(re.compile(f"{words}.* Hands may show"))
@@ -124,7 +131,7 @@ def test_the_real_mat_shows_live_in_replays_and_on_the_site_while_the_scorer_all
         expect(scorer.get_by_role("dialog")).to_contain_text("hands may show")
         confirm(scorer, "Show it")
         game = server.state()["game_id"]
-        while len(events := server.request("GET", f"/api/games/{game}/real-mat")) < 4:
+        while len(events := pictured_shots(server, game)) < 3:
             assert server.state()["camera"]["state"] != "ended"
             page.wait_for_timeout(500)
         expect_picture(page, "The latest clear picture")
