@@ -18,7 +18,6 @@ class Judgement:
     """The log odds that they overlap."""
     order: float
     """If they do, the log odds that the first is on top."""
-    overlap_mm: float
     heights_mm: tuple[float, float]
 
 
@@ -42,7 +41,5 @@ def judge_pairs(discs: Discs, inspection: Inspection) -> Judgements:
         apart, first, second = output[channels.RELATION].tolist()
         heights_mm = (output[channels.HEIGHTS] * JUDGED_MM).tolist()
         touch = float(np.logaddexp(first, second)) - apart
-        judgements[pair] = Judgement(
-            touch, first - second, float(output[channels.OVERLAP]) * JUDGED_MM, tuple(heights_mm)
-        )
+        judgements[pair] = Judgement(touch, first - second, tuple(heights_mm))
     return judgements
