@@ -4,8 +4,9 @@ import { button, fill, h, panel } from "../lib/dom.js";
 import { download } from "../lib/download.js";
 import { ask, field, hint, menu } from "../lib/forms.js";
 import { Problem } from "../lib/problem.js";
+import { plural } from "../lib/words.js";
 import { alarm } from "../parts/status.js";
-import { counted, progressBar } from "./parts.js";
+import { progressBar } from "./parts.js";
 import { desk, upload } from "./requests.js";
 
 const [news, problem] = [h("div", { class: "stack", role: "status" }), new Problem()];
@@ -27,7 +28,7 @@ export function draw({ games, folder, restored }) {
   fill(
     news,
     hint(
-      `${counted(games, "game")} in `,
+      `${plural(games, "game")} in `,
       h("code", {}, folder),
       ". Keep a backup off this laptop. It holds cameras’ passwords.",
     ),
@@ -56,7 +57,7 @@ function askWhich() {
       kept.length > 0 && menu("Backup", { name: "kept", onchange }, [["", "A file that I saved"], ...kept]),
       file,
       hint(
-        `It takes the place of all that is here, with its ${counted(games, "game")}. That is backed up first, so you can undo it.`,
+        `It takes the place of all that is here, with its ${plural(games, "game")}. That is backed up first, so you can undo it.`,
       ),
       bar,
     ],

@@ -4,8 +4,6 @@ import { h } from "../lib/dom.js";
 
 export const tag = (kind, words) => h("span", { class: `tag ${kind}` }, words);
 
-export const counted = (count, thing) => `${count} ${thing}${count === 1 ? "" : "s"}`;
-
 export const progressBar = (label) => h("progress", { "aria-label": label, hidden: true });
 
 /** A button that asks for a file. */

@@ -5,9 +5,10 @@ import { ask, field, hint, tick } from "../lib/forms.js";
 import { Problem } from "../lib/problem.js";
 import { get } from "../lib/server.js";
 import { singly } from "../lib/taps.js";
+import { plural } from "../lib/words.js";
 import { link } from "../parts/header.js";
 import { alarm } from "../parts/status.js";
-import { codeCard, counted, tag } from "./parts.js";
+import { codeCard, tag } from "./parts.js";
 import { change, desk } from "./requests.js";
 
 const problem = new Problem();
@@ -54,7 +55,7 @@ function whoHasJoined({ on_network: onNetwork, phones, moved_at: movedAt, hall_u
     h(
       "p",
       {},
-      phones ? tag("live", `${counted(phones, "phone")} got through`) : tag("doubt", "No phone has got through yet"),
+      phones ? tag("live", `${plural(phones, "phone")} got through`) : tag("doubt", "No phone has got through yet"),
     ),
     others.length > 0 && hint(`On the laptop’s other networks: ${others.join(", ")}`),
   ];
