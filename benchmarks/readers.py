@@ -86,8 +86,7 @@ def write_while_the_camera_watches(server: Server) -> tuple[list[str], list[floa
         writes_s.append(timed_write(server, len(writes_s)))
         state = server.client.get("/api/tables/1").json()
         if time.monotonic() > deadline_s or (state["last_shot"] and state["last_shot"]["number"] >= CAMERA_SHOTS):
-            events = server.client.get(f"/api/games/{state['game_id']}").json()["events"]
-            return [event["colour"] for event in events if event["type"] == "shot"][:CAMERA_SHOTS], writes_s
+            return server.shots_at(1)[:CAMERA_SHOTS], writes_s
         time.sleep(0.25)
 
 

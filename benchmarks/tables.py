@@ -24,21 +24,12 @@ VIDEO = SHARED / "games" / "game-hall.mp4"
 STARTING_S = 10.0
 
 
-def shots_at(server: Server, table: int) -> list[str]:
-    game_id = server.client.get(f"/api/tables/{table}").json()["game_id"]
-    return [
-        event["colour"]
-        for event in server.client.get(f"/api/games/{game_id}").json()["events"]
-        if event["type"] == "shot"
-    ]
-
-
 def main(seconds: float) -> bool:
     truth = json.loads(VIDEO.with_suffix(".json").read_text())
     played = [shot["colour"] for shot in truth["shots"] if shot["clear_s"] < seconds - STARTING_S]
     with TemporaryDirectory() as folder, closing(Server(Path(folder), *["--camera", str(VIDEO)] * TABLES)) as server:
         time.sleep(seconds)
-        seen = [shots_at(server, table) for table in range(1, TABLES + 1)]
+        seen = [server.shots_at(table) for table in range(1, TABLES + 1)]
         processes = [psutil.Process(server.process.pid), *server.children()]
         used_s = sum(sum(process.cpu_times()[:2]) for process in processes)
         print_load()

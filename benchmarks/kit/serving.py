@@ -49,6 +49,12 @@ class Server:
         reply: Json = self.client.post(path, json=body).raise_for_status().json()
         return reply
 
+    def shots_at(self, table: int) -> list[str]:
+        """The colour of each shot in a table's game."""
+        game_id = self.client.get(f"/api/tables/{table}").json()["game_id"]
+        events = self.client.get(f"/api/games/{game_id}").json()["events"]
+        return [event["colour"] for event in events if event["type"] == "shot"]
+
     def memory_mb(self) -> float:
         return psutil.Process(self.process.pid).memory_info().rss / 2**20
 

@@ -80,23 +80,16 @@ def _games_in(path: Path, first: Colour | None, mat: str | None) -> list[Game]:
     from winkeye.recorder.cameras.video import Video
     from winkeye.recorder.following.recording import Recording
     from winkeye.recorder.mat_size import parse_mat
-    from winkeye.vision.threads import one_thread
 
-    video, recording, games = Video(path), Recording(first, parse_mat(mat)), []
-    with one_thread(), Progress(console=err, transient=True, disable=not err.is_terminal) as progress:
+    video, recording = Video(path), Recording(first, parse_mat(mat))
+    with Progress(console=err, transient=True, disable=not err.is_terminal) as progress:
         bar = progress.add_task("Following play", total=video.duration_s)
-        for frame in video:
-            games += recording.see(frame)
-            progress.update(bar, completed=frame.time_s)
-    if not recording.has_seen_mat:
-        raise WinkeyeError(
-            "no_mat", f"No mat with a pot on it found in {path.name}. Film the pot and all four corners from above."
-        )
+        games = recording.games_in(video, path.name, lambda time_s: progress.update(bar, completed=time_s))
     if video.cut_short:
         err.print(video.cut_short, style="yellow", soft_wrap=True)
-    if not games and not recording.game.state.last_shot:
+    if not games:
         err.print(f"No shot was seen in {path.name}. If it begins after the squidge-off, give --first.", soft_wrap=True)
-    return [*games, recording.game] if recording.game.state.last_shot or not games else games
+    return [game for game, _ in games] or [recording.game]
 
 
 def _print_with_doubts(game: Game) -> None:

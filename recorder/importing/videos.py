@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from math import inf
 from pathlib import Path
 
 from winkeye.recorder.cameras.video import Video
@@ -12,22 +13,13 @@ from winkeye.rules.equipment import Mat
 from winkeye.rules.errors import WinkeyeError
 from winkeye.rules.play.game import Game, replay
 from winkeye.rules.play.record import Record
-from winkeye.vision.threads import one_thread
 
 
 def games_in(path: Path, heading: Record, mat: Mat, tell: Callable[[float], None]) -> tuple[list[Arrival], list[str]]:
     """The games that have a shot, and what to tell the scorer. `tell` is given the share that has been followed."""
-    video, recording, games = Video(path), Recording(heading.first, mat), []
+    video, recording = Video(path), Recording(heading.first, mat)
     recording.game = Game(replace(heading, players={}, match=None))
-    with one_thread():
-        for frame in video:
-            pictures = recording.pictures
-            games += [(game, pictures) for game in recording.see(frame)]
-            if video.duration_s:
-                tell(min(1.0, frame.time_s / video.duration_s))
-    games += [(recording.game, recording.pictures)] if recording.game.state.last_shot else []
-    if not recording.has_seen_mat:
-        raise WinkeyeError("no_mat", "No mat with a pot on it was found. Film the pot and all four corners from above.")
+    games = recording.games_in(video, "the video", lambda time_s: tell(min(1.0, time_s / (video.duration_s or inf))))
     if not games:
         raise WinkeyeError("no_shot", "No shot was seen. If the video begins after the squidge-off, say who won it.")
     notes = [video.cut_short] if video.cut_short else []

@@ -49,7 +49,7 @@ def layered(
             # Two measures, though not independent ones.
             touch = 0.6 * (touch + seen.touch_margin)
         seen_over = max(seen.order_margin, 0) * (1 if seen.over is found[one.id] else -1) if seen else 0.0
-        if _is_buried(before.position, one, other, winks):
+        if abs(seen_over) > SURE and _is_buried(before.position, one, other, winks):
             seen_over = max(-SURE, min(seen_over, SURE))
         was_over = (1 if were[pair].over == one.id else -1) if pair in were else 0
         is_reversed = was_over * seen_over < -_UNMISTAKABLE_ORDER
