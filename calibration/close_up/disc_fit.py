@@ -6,14 +6,16 @@ import cv2
 import numpy as np
 
 from winkeye.calibration.geometry import Floats, Points
-from winkeye.calibration.pinhole import FOCAL_LOG_SPREAD, USUAL_FOCAL
+from winkeye.calibration.pinhole import USUAL_FOCAL
 
 # An outline is good to about this much as a whole, however many pixels long it is.
 _OUTLINE_ERROR_MM = 0.08
 _MEASURES_PER_OUTLINE = 8
 # A rounded rim turns away from the light, so its colour ends a little short. Blur and sharpening vary that.
 _USUAL_SWELLING_MM = -0.1
-_SWELLING_SPREAD_MM = 0.05
+_SWELLING_SPREAD_MM = 0.1
+# People zoom in for a close-up, or crop one from a wider photo.
+_FOCAL_LOG_SPREAD = 0.6
 
 
 @dataclass(frozen=True)
@@ -71,7 +73,7 @@ def fitted_pose(pose: Pose, bodies: list[Body]) -> tuple[Pose, Floats]:
     values = np.array([pose.log_mm_per_unit, pose.tilt_x, pose.tilt_y, pose.log_focal, 0.0, *centres_mm])
     usual, firmness = np.zeros_like(values), np.zeros_like(values)
     usual[3:5] = np.log(USUAL_FOCAL), _USUAL_SWELLING_MM
-    firmness[1:5] = np.array([0.4, 0.4, FOCAL_LOG_SPREAD, _SWELLING_SPREAD_MM]) ** -2
+    firmness[1:5] = np.array([0.4, 0.4, _FOCAL_LOG_SPREAD, _SWELLING_SPREAD_MM]) ** -2
     slopes, rows = np.zeros((len(points), len(values))), np.arange(len(points))
     for outlier_mm in (1.0, 0.6, 0.4, 0.25, 0.2, 0.2, 0.2):
         on_plane = Pose(*values[:4]).to_mm(points, heights_mm)

@@ -1,6 +1,5 @@
 """Scale and tilt for pictures that show no mat edges."""
 
-import itertools
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -11,6 +10,7 @@ from skimage import measure, segmentation
 from winkeye.calibration.close_up.disc_fit import Body, Pose, fitted_pose
 from winkeye.calibration.close_up.disc_search import Circle, find_circles, on_circle
 from winkeye.calibration.close_up.ellipses import likely_poses
+from winkeye.calibration.close_up.pot_outline import rough_poses
 from winkeye.calibration.geometry import Calibration, Image, Points, plain_lens, size_of
 from winkeye.calibration.sampling import colour_gradient, edge_points, enlarged_px, log_levels, middle_of, shrunk
 from winkeye.rules.equipment import POT_BASE_RADIUS_MM, POT_HEIGHT_MM, POT_RIM_RADIUS_MM, WINK_THICKNESS_MM, Size
@@ -22,13 +22,12 @@ LEAST_PX_PER_MM, MOST_PX_PER_MM = 0.1, 200.0
 _WORKING_PX = 1600
 _SKETCH_PX = 640
 _WINK_RADII_MM = np.array([size.radius_mm for size in Size])
-# The rim is nearer to the camera than the felt is, and so looks larger.
-_APPARENT_POT_RADIUS_MM = 1.07 * POT_RIM_RADIUS_MM
 # Coloured plastic differs from felt by more than this in log levels, and stains by less.
 _LEAST_CONTRAST = 0.2
 _LEAST_FELT_SHARE = 0.45
 _LEAST_WINKS = 2
-_WORST_OUTLINE_MM = 0.3
+_WORST_OUTLINE_MM, _WORST_POT_MM = 0.3, 0.8
+_LEAST_EXPLAINED = 0.2
 _MOST_EDGE_POINTS = 20_000
 
 
@@ -41,10 +40,10 @@ def close_up(image: Image) -> Calibration | None:
     pixels, normals = _outlines(image)
     points = (pixels - lens.centre_px) / lens.unit_px
     for centre_px, radius_px in pots:
-        if pose := _pose_with_pot(
-            points, normals, (centre_px - lens.centre_px) / lens.unit_px, radius_px / lens.unit_px
-        ):
-            return _calibration(pose, size_of(image))
+        pot = (centre_px - lens.centre_px) / lens.unit_px
+        starts = rough_poses(points, normals, pot, radius_px / lens.unit_px)
+        if fits := [fit for start in starts if (fit := _fitted_to_discs(start, points, normals, pot))]:
+            return _calibration(max(fits, key=lambda fit: fit[0])[1], size_of(image))
     return None
 
 
@@ -119,53 +118,27 @@ def _outlines(image: Image) -> tuple[Points, Points]:
     return enlarged_px(points[::every], span), normals[::every]
 
 
-def _pose_with_pot(points: Points, normals: Points, pot: Points, pot_radius: float) -> Pose | None:
-    # Winks in the pot are at unknown heights.
-    clear = np.hypot(*(points - pot).T) > 1.08 * pot_radius
-    radii = np.geomspace(0.8 * _WINK_RADII_MM.min(), 1.15 * _WINK_RADII_MM.max(), 5) / _APPARENT_POT_RADIUS_MM
-    circles = find_circles(points[clear], normals[clear], radii * pot_radius, 0.08, hold_radius=False)
-    if len(circles) < _LEAST_WINKS:
-        return None
-    pose, sizes_mm = _rough_pose(circles, pot, pot_radius)
-    on_mat = [
-        replace(circle, centre=pose.to_mm(circle.centre[None], WINK_THICKNESS_MM)[0], radius=size_mm)
-        for circle, size_mm in zip(circles, sizes_mm, strict=True)
-    ]
-    pose = fitted_pose(pose, _winks(pose, points[clear], on_mat))[0]
-    for tolerance in (0.05, 0.035):
+def _fitted_to_discs(pose: Pose, points: Points, normals: Points, pot: Points) -> tuple[int, Pose] | None:
+    """With how many points lie on winks. None unless the pot and some winks prove round, and of their right sizes."""
+    for tolerance in (0.09, 0.06, 0.045, 0.035):
+        if (pot_body := _pot(pose, points, normals, pot, tolerance)) is None:
+            return None
+        # Winks in the pot are at unknown heights.
+        clear = np.hypot(*(pose.to_mm(points, POT_HEIGHT_MM) - pot_body.centre_mm).T) > 1.08 * POT_RIM_RADIUS_MM
         edges_mm = pose.edges_mm(points[clear], normals[clear], WINK_THICKNESS_MM)
         winks = _winks(pose, points[clear], find_circles(*edges_mm, _WINK_RADII_MM, tolerance, hold_radius=True))
-        pot_body = _pot(pose, points, normals, pot, tolerance)
-        if pot_body is None or len(winks) < _LEAST_WINKS:
+        if len(winks) < _LEAST_WINKS:
             return None
         pose, misfits_mm = fitted_pose(pose, [pot_body, *winks])
         pot_mm = pot_body.centre_mm
     good = [wink for wink, misfit_mm in zip(winks, misfits_mm[1:], strict=True) if misfit_mm < _WORST_OUTLINE_MM]
     # Round things turn up by chance in any busy picture, but between a real pot and its winks there is little else.
-    away_mm = np.hypot(*(pose.to_mm(points) - pot_mm).T)
+    away_mm = np.hypot(*(pose.to_mm(points, POT_HEIGHT_MM / 2) - pot_mm).T)
     reach_mm = np.median([np.hypot(*(wink.centre_mm - pot_mm)) for wink in winks]) + POT_RIM_RADIUS_MM
     edges_nearby = ((away_mm > 2 * POT_RIM_RADIUS_MM) & (away_mm < reach_mm)).sum()
-    is_explained = sum(len(w.points) for w in good if np.hypot(*(w.centre_mm - pot_mm)) < reach_mm) > 0.3 * edges_nearby
-    return pose if is_explained and len(good) >= _LEAST_WINKS and misfits_mm[0] < 2 * _WORST_OUTLINE_MM else None
-
-
-def _rough_pose(circles: list[Circle], pot: Points, pot_radius: float) -> tuple[Pose, Points]:
-    """The pose, from a coarse grid, at which most circles are of a wink's size; and those sizes."""
-    centres = np.array([pot, *(circle.centre for circle in circles)])
-    radii = np.array([pot_radius, *(circle.radius for circle in circles)])
-    weights = np.array([circle.share_seen for circle in circles]) ** 2
-    zooms = np.linspace(-0.2, 0.2, 21)
-    probes = (centres[:, None] + radii[:, None, None] * np.array([(1, 0), (0, 1), (-1, 0), (0, -1)])).reshape(-1, 2)
-    trials = []
-    for tilt in itertools.product(np.radians(np.arange(-36, 37, 6)), repeat=2):
-        right, down, left, up = Pose(0.0, *tilt).to_mm(probes).reshape(-1, 4, 2).transpose(1, 0, 2)
-        log_radii = np.log((np.hypot(*(right - left).T) + np.hypot(*(down - up).T)) / 4)
-        log_scales = np.log(_APPARENT_POT_RADIUS_MM) - log_radii[0] + zooms
-        errors = np.abs((log_scales[:, None] + log_radii[1:])[..., None] - np.log(_WINK_RADII_MM))
-        costs = np.minimum(errors.min(axis=2) / 0.06, 1) ** 2 @ weights + (zooms / 0.12) ** 2 + np.hypot(*tilt) ** 2
-        best = costs.argmin()
-        trials.append((costs[best], Pose(log_scales[best], *tilt), _WINK_RADII_MM[errors[best].argmin(axis=1)]))
-    return min(trials, key=lambda trial: trial[0])[1:]
+    explained = sum(len(wink.points) for wink in good if np.hypot(*(wink.centre_mm - pot_mm)) < reach_mm)
+    is_real = explained > _LEAST_EXPLAINED * edges_nearby and len(good) >= _LEAST_WINKS
+    return (sum(len(wink.points) for wink in good), pose) if is_real and misfits_mm[0] < _WORST_POT_MM else None
 
 
 def _winks(pose: Pose, points: Points, circles: list[Circle]) -> list[Body]:

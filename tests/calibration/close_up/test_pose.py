@@ -8,7 +8,7 @@ from winkeye.rules.errors import WinkeyeError
 from winkeye.vision.decode import decode_photo
 
 
-@pytest.mark.parametrize(("tilt", "bearing"), [(0, 0), (12, 200), (25, 70)])
+@pytest.mark.parametrize(("tilt", "bearing"), [(0, 0), (12, 200), (25, 70), (42, 0), (47, 130), (55, 270)])
 def test_the_pot_and_winks_give_scale_and_lean(tilt, bearing):
     true = camera(tilt, bearing, distance_mm=420, size_px=(1280, 960), aim_mm=(15, -10))
     found = close_up(Shoot(true).photo())
