@@ -13,7 +13,7 @@ _OUTLINE_ERROR_MM = 0.08
 _MEASURES_PER_OUTLINE = 8
 # A rounded rim turns away from the light, so its colour ends a little short. Blur and sharpening vary that.
 _USUAL_SWELLING_MM = -0.1
-_SWELLING_SPREAD_MM = 0.1
+_SWELLING_SPREAD_MM = 0.05
 # People zoom in for a close-up, or crop one from a wider photo.
 _FOCAL_LOG_SPREAD = 0.6
 
