@@ -2,13 +2,13 @@
 
 import math
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 from scipy.optimize import linear_sum_assignment
 
 from winkeye.readings.reading import Reading
-from winkeye.rules.doubts import Answer, Doubt
+from winkeye.rules.doubts import Answer, Choice, Doubt
 from winkeye.rules.equipment import Colour, Size
 from winkeye.rules.position import Position, Squop, State, Wink
 
@@ -73,11 +73,15 @@ def _with_winks(reading: Reading, change: Callable[[Wink], Wink], rename: Callab
     def answer(old: Answer) -> Answer:
         apart = tuple((rename(one), rename(other)) for one, other in old.apart)
         winks, squops = tuple(map(change, old.winks)), tuple(map(squop, old.squops))
-        return replace(old, label=rename(old.label), winks=winks, squops=squops, apart=apart)
+        return replace(old, label=rename(old.label), winks=winks, squops=squops, apart=apart, then=choices(old.then))
+
+    def choices(old: Sequence[Choice]) -> tuple[Choice, ...]:
+        return tuple(replace(choice, answers=tuple(map(answer, choice.answers))) for choice in old)
 
     def doubt(old: Doubt) -> Doubt:
-        choices = tuple(replace(choice, answers=tuple(map(answer, choice.answers))) for choice in old.choices)
-        return replace(old, winks=tuple(map(rename, old.winks)), message=rename(old.message), choices=choices)
+        return replace(
+            old, winks=tuple(map(rename, old.winks)), message=rename(old.message), choices=choices(old.choices)
+        )
 
     position = Position(tuple(map(change, reading.position.winks)), tuple(map(squop, reading.position.squops)))
     return replace(reading, position=position, doubts=tuple(map(doubt, reading.doubts)))

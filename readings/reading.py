@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import cached_property
 
 from winkeye.readings.updating import News, updated_doubts
-from winkeye.rules.doubts import Answer, Choice, Doubt, DoubtKind
+from winkeye.rules.doubts import Answer, Choice, Doubt, DoubtKind, about_the_hidden
 from winkeye.rules.equipment import WINKS_PER_COLOUR, Colour
 from winkeye.rules.errors import WinkeyeError
 from winkeye.rules.position import FULL_SET, Position, State
@@ -82,7 +82,8 @@ class Reading:
             pairs = [pair for answer in told for pair in (*answer.apart, *((s.over, s.under) for s in answer.squops))]
             placed = frozenset(wink.id for wink in winks)
             news = News(self.position, position, placed=placed, called=frozenset(map(frozenset, pairs)))
-        return self._after(news, rest).in_order()
+        reading, then = self._after(news, rest), [choice for answer in told for choice in answer.then]
+        return replace(reading, doubts=(*reading.doubts, *([about_the_hidden(then)] if then else []))).in_order()
 
     def updated(
         self,
@@ -116,8 +117,11 @@ class Reading:
     def _is_complete(self) -> bool:
         return self.whole_mat and len(self.position.winks) == len(FULL_SET)
 
-    def _importance(self, doubt: Doubt) -> tuple[bool, bool, float]:
-        """First what alone would settle the score, then what bears on the counts, by how much is at stake."""
+    def _importance(self, doubt: Doubt) -> tuple[bool, bool, bool, float]:
+        """First what alone would settle the score, then what bears on the counts, by how much is at stake.
+
+        A search for a hidden wink may disturb a pile, so it waits for the questions about how the piles lie.
+        """
         rest = _ranges(self.position, [other for other in self.doubts if other is not doubt])
         guess = tiddlies(self.position)
         at_stake = 0.0
@@ -125,7 +129,8 @@ class Reading:
             counts = tiddlies(answer.applied_to(self.position))
             points = abs(float(_blue_red(counts.values()) - _blue_red(guess.values())))
             at_stake += (0.2 + answer.likelihood) * (3 * points + sum(abs(counts[c] - guess[c]) for c in Colour))
-        return not self.score_certain and not _scores_differ(rest), self.changes_counts(doubt), at_stake
+        settles = not self.score_certain and not _scores_differ(rest)
+        return settles, self.changes_counts(doubt), doubt.kind != DoubtKind.HIDDEN, at_stake
 
 
 def _left_open(choice: Choice, doubt: Doubt, position: Position) -> Answer:

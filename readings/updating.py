@@ -72,7 +72,7 @@ def _narrowed(choice: Choice, kind: str, known: frozenset[str], news: News) -> C
     way_out = [answer for answer in choice.answers if answer.none]
     left = [_what_is_left(answer, known, news) for answer in offered]
     answers = [relabelled(kind, choice, was, now, news.after) for was, now in zip(offered, left, strict=True)]
-    answers = [_following_discs(answer, news) for answer in answers]
+    answers = [_narrowing_what_follows(_following_discs(answer, news), known, news) for answer in answers]
     if left == offered:
         return replace(choice, answers=(*answers, *way_out))
 
@@ -84,6 +84,12 @@ def _narrowed(choice: Choice, kind: str, known: frozenset[str], news: News) -> C
     if not outcomes and not (as_drawn and as_drawn.winks and (way_out or kind == DoubtKind.OUT_OF_VIEW)):
         return None
     return replace(choice, answers=(as_drawn or Answer("As it is drawn"), *outcomes.values(), *way_out))
+
+
+def _narrowing_what_follows(answer: Answer, known: frozenset[str], news: News) -> Answer:
+    once_given = replace(news, after=answer.applied_to(news.after))
+    then = (_narrowed(choice, DoubtKind.HIDDEN, known, once_given) for choice in answer.then)
+    return replace(answer, then=tuple(filter(None, then)))
 
 
 def _what_is_left(answer: Answer, known: frozenset[str], news: News) -> Answer:
@@ -139,7 +145,11 @@ def _recoloured(doubt: Doubt, was: Wink, now: Wink) -> Doubt:
     def reworded(text: str) -> str:
         return re.sub(rf"(?i)(?<={was.size} ){was.colour}\b", now.colour, text)
 
+    def each_passed_on(choices: Sequence[Choice]) -> tuple[Choice, ...]:
+        return tuple(replace(choice, answers=tuple(map(passed_on, choice.answers))) for choice in choices)
+
     def passed_on(answer: Answer) -> Answer:
+        answer = replace(answer, then=each_passed_on(answer.then))
         if not is_about_the_disc and not any(s.over == was.id and s.under in answer.unplaced for s in answer.squops):
             return answer
         is_disc = {was.id} if is_about_the_disc else set()
@@ -155,8 +165,7 @@ def _recoloured(doubt: Doubt, was: Wink, now: Wink) -> Doubt:
         if was.id not in doubt.winks:
             return doubt
         doubt = replace(doubt, winks=tuple(ids.get(i, i) for i in doubt.winks), message=reworded(doubt.message))
-    choices = (replace(choice, answers=tuple(map(passed_on, choice.answers))) for choice in doubt.choices)
-    return replace(doubt, choices=tuple(choices))
+    return replace(doubt, choices=each_passed_on(doubt.choices))
 
 
 def _renamed(squops: Sequence[Squop], ids: Mapping[str, str]) -> tuple[Squop, ...]:

@@ -1,6 +1,6 @@
 """Questions that a picture leaves open, and what each answer does to the position."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -35,6 +35,8 @@ class Answer:
     likelihood: float = 0.5
     none: bool = False
     """It says only that the other answers are wrong, so picking it leaves their winks unseen."""
+    then: tuple["Choice", ...] = ()
+    """What it leaves open about winks that can't be seen. That becomes a doubt once this answer is given."""
 
     @property
     def unplaced(self) -> set[str]:
@@ -59,6 +61,13 @@ class Choice:
     answers: tuple[Answer, ...]
     label: str = ""
 
+    @property
+    def all_answers(self) -> Iterator[Answer]:
+        """With those that they may lead to."""
+        for answer in self.answers:
+            yield answer
+            yield from (later for choice in answer.then for later in choice.all_answers)
+
 
 @dataclass(frozen=True)
 class Doubt:
@@ -72,4 +81,13 @@ class Doubt:
 
     @property
     def answers(self) -> Iterable[Answer]:
-        return (answer for choice in self.choices for answer in choice.answers)
+        return (answer for choice in self.choices for answer in choice.all_answers)
+
+
+def about_the_hidden(choices: Iterable[Choice]) -> Doubt:
+    """Several answers may lead to one choice, which is asked once."""
+    once = sorted({choice.label: choice for choice in choices}.values(), key=lambda choice: not choice.answers[0].winks)
+    answers = [answer for choice in once for answer in choice.answers]
+    winks = [*(wink.id for a in answers for wink in a.winks), *(squop.under for a in answers for squop in a.squops)]
+    message = "Not every wink on the mat can be seen in the picture. Have a look at the mat itself."
+    return Doubt(DoubtKind.HIDDEN, tuple(dict.fromkeys(winks)), message, tuple(once))

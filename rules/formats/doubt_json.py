@@ -23,6 +23,7 @@ class AnswerJson(PositionJson):
     likelihood: float
     apart: list[Annotated[list[str], Of(tuple[str, str])]]
     none: NotRequired[Annotated[bool, About("True for a last answer that leaves the choice's winks unseen.")]]
+    then: NotRequired[Annotated[list["ChoiceJson"], About("What is asked next, if this answer is given.")]]
 
 
 class ChoiceJson(TypedDict):
@@ -42,11 +43,12 @@ def doubt_to_json(doubt: Doubt) -> QuestionJson:
         "kind": str(doubt.kind),
         "winks": list(doubt.winks),
         "message": doubt.message,
-        "choices": [
-            {"label": choice.label, "answers": [_answer_to_json(answer) for answer in choice.answers]}
-            for choice in doubt.choices
-        ],
+        "choices": list(map(_choice_to_json, doubt.choices)),
     }
+
+
+def _choice_to_json(choice: Choice) -> ChoiceJson:
+    return {"label": choice.label, "answers": list(map(_answer_to_json, choice.answers))}
 
 
 def _answer_to_json(answer: Answer) -> AnswerJson:
@@ -58,6 +60,8 @@ def _answer_to_json(answer: Answer) -> AnswerJson:
         "squops": stated["squops"],
         "apart": [list(pair) for pair in answer.apart],
     }
+    if answer.then:
+        data["then"] = list(map(_choice_to_json, answer.then))
     return {**data, "none": True} if answer.none else data
 
 
@@ -70,27 +74,34 @@ def read_doubts(field: Field, position: Position, any_set: bool = False) -> tupl
     return doubts
 
 
-def _read_doubt(field: Field, ids: Collection[str], any_set: bool) -> Doubt:
+def _read_choices(field: Field, ids: Collection[str], any_set: bool, may_lead_on: bool) -> tuple[Choice, ...]:
     choices = tuple(
         Choice(
-            tuple(_read_answer(answer, ids, any_set) for answer in choice["answers"].items()),
+            tuple(_read_answer(answer, ids, any_set, may_lead_on) for answer in choice["answers"].items()),
             choice["label"].optional(Field.text) or "",
         )
-        for choice in field["choices"].optional(Field.items) or ()
+        for choice in field.optional(Field.items) or ()
     )
     if not all(choice.answers for choice in choices):
-        field["choices"].refuse("a choice has no answers. Give it some, or remove it.")
+        field.refuse("a choice has no answers. Give it some, or remove it.")
+    return choices
+
+
+def _read_doubt(field: Field, ids: Collection[str], any_set: bool) -> Doubt:
+    choices = _read_choices(field["choices"], ids, any_set, may_lead_on=True)
     winks = tuple(_read_id(item, ids) for item in field["winks"].optional(Field.items) or ())
     kind = field["kind"].text()
     return Doubt(_KINDS.get(kind, kind), winks, field["message"].text(), choices)
 
 
-def _read_answer(field: Field, ids: Collection[str], any_set: bool) -> Answer:
+def _read_answer(field: Field, ids: Collection[str], any_set: bool, may_lead_on: bool) -> Answer:
     if field["none"].value is True:
         return Answer(field["label"].text(), likelihood=field["likelihood"].optional(Field.number) or 0.0, none=True)
     apart = [[_read_id(end, ids) for end in pair.items()] for pair in field["apart"].items()]
     if any(len(pair) != 2 for pair in apart):
         field["apart"].expected("pairs of winks' ids")
+    if field["then"].value and not may_lead_on:
+        field["then"].refuse("an answer that follows another can't lead to a third. Make that a doubt of its own.")
     return Answer(
         field["label"].text(),
         tuple(read_wink(item, any_set) for item in field["winks"].items()),
@@ -100,6 +111,7 @@ def _read_answer(field: Field, ids: Collection[str], any_set: bool) -> Answer:
         ),
         tuple((one, other) for one, other in apart),
         field["likelihood"].number(),
+        then=_read_choices(field["then"], ids, any_set, may_lead_on=False),
     )
 
 

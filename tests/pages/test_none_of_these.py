@@ -71,3 +71,22 @@ def test_none_of_these_opens_the_editor_at_a_table(server, visit):
     expect(page.locator(".editor")).to_be_hidden()
     state = server.state()
     assert (state_of(state, "blue-6"), state_of(state, "red-6"), state["provisional"]) == ("free", "potted", False)
+
+
+def test_an_answer_that_leaves_something_open_brings_up_the_next_question(server, visit):
+    where = whereabouts("blue-6") | {"label": "Where is the blue that can't be seen?"}
+    counts = [where["answers"][0] | {"label": "0", "then": [where]}, where["answers"][-1]]
+    pot = {
+        "kind": "pot",
+        "winks": ["blue-6"],
+        "message": "How many?",
+        "choices": [{"label": "Blue", "answers": counts}],
+    }
+    server.play({"type": "correction", "position": PILE, "doubts": [pot]})
+    page = visit(f"{server.url}/tables/1", screen=PHONE, scorer=True)
+    press(page, "0 best guess")
+    expect(page.locator(".question")).to_contain_text("Where is the blue that can't be seen?")
+    assert server.state()["provisional"]
+    press(page, "1 free")
+    expect(page.locator(".question")).to_have_count(0)
+    assert (state_of(server.state(), "blue-6"), server.state()["provisional"]) == ("free", False)

@@ -1,5 +1,8 @@
 """Every render and photograph beside the checkout, by the grader that comes with them."""
 
+import json
+import subprocess
+import sys
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from multiprocessing import get_context
@@ -12,15 +15,24 @@ from benchmarks.kit.grading import grade
 pytestmark = pytest.mark.slow
 
 
-def graded(shared, paths, **options):
+def read_all(paths, **options):
     with ProcessPoolExecutor(2, get_context("spawn")) as pool:
         readings = pool.map(partial(winkeye.read_photo, **options), paths)
-        return grade(shared, map(winkeye.reading_to_json, readings, map(str, paths)))
+        return list(map(winkeye.reading_to_json, readings, map(str, paths)))
+
+
+def graded(shared, paths, **options):
+    return grade(shared, read_all(paths, **options))
 
 
 @pytest.fixture(scope="module")
-def renders(shared):
-    return graded(shared, sorted((shared / "scenes").glob("*.jpg")))
+def readings(shared):
+    return {folder: read_all(sorted((shared / folder).glob("*.jpg"))) for folder in ("scenes", "hall")}
+
+
+@pytest.fixture(scope="module")
+def renders(shared, readings):
+    return grade(shared, readings["scenes"])
 
 
 @pytest.mark.parametrize(
@@ -63,12 +75,21 @@ def test_photographs_by_webcam_are_read(shared):
     assert real["phantoms"] <= 2
 
 
-def test_photos_in_a_hall_are_read_or_doubted(shared):
-    hall = graded(shared, sorted((shared / "hall").glob("*.jpg")))["hall"]
+def test_photos_in_a_hall_are_read_or_doubted(shared, readings):
+    hall = grade(shared, readings["hall"])["hall"]
     assert hall["sure_wrong"] == 0
     assert hall["winks_found"] >= 0.97
     assert hall["squop_f1"] >= 0.86
     assert hall["in_range"] >= 21
+
+
+@pytest.mark.parametrize(("folder", "settled"), [("scenes", 66), ("hall", 20)])
+def test_true_answers_never_end_in_a_wrong_count_and_mostly_settle_the_score(shared, readings, folder, settled):
+    lines = "\n".join(map(json.dumps, readings[folder]))
+    command = [sys.executable, "-B", shared / "answer.py"]
+    outcome = json.loads(subprocess.run(command, input=lines, capture_output=True, text=True, check=True).stdout)
+    assert outcome["misled"] == 0
+    assert outcome["settled"] >= settled
 
 
 def test_pictures_of_other_things_are_refused(shared):

@@ -12,6 +12,7 @@ from winkeye.rules.position import FULL_SET, Position, Squop, State, Wink
 from winkeye.vision.inventory.deducing import place_missing, seen_in_pot
 from winkeye.vision.inventory.questions import SURE, baseline_doubt, colour_doubt, contact_doubt, extra_doubt
 from winkeye.vision.inventory.scene import Scene
+from winkeye.vision.inventory.unseen_on_top import asking_what_is_on_top, suspects
 from winkeye.vision.piles.sightings import Sighting
 
 # With no edges to go by, a wink this far from the pot may be in a corner, and one this much further probably is.
@@ -43,6 +44,7 @@ def account_for(scene: Scene, any_set: bool = False) -> Reading:
         if rivals and sighting.colour_margin < SURE:
             doubts.append(colour_doubt(position, wink.id, rivals[0], sighting.colour_margin))
     position, about_missing = place_missing(scene, position, winks)
+    about_missing = asking_what_is_on_top(about_missing, position, suspects(scene, position, winks, doubts))
     is_whole = bool(calibration.mat) or all(doubt.kind != DoubtKind.OUT_OF_VIEW for doubt in about_missing)
     return _reading(position, doubts + about_missing, is_whole)
 

@@ -1,13 +1,14 @@
 """The questions about winks that weren't seen. The first answer of each choice is the best guess."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from itertools import product
-from math import inf, prod
+from math import prod
 
 from winkeye.readings.labels import whereabouts_label
 from winkeye.readings.reading import Reading
 from winkeye.rules.doubts import NONE_OF_THESE, Answer, Choice, Doubt, DoubtKind
-from winkeye.rules.equipment import Colour
+from winkeye.rules.equipment import WINKS_PER_COLOUR, Colour
 from winkeye.rules.position import Position, Squop, State, Wink
 from winkeye.rules.scoring import TIDDLIES_FOR
 from winkeye.vision.inventory.missing import NEGLIGIBLE, NEGLIGIBLE_AFTER_LOOKING, Absentee, Whereabouts, supposed
@@ -18,6 +19,24 @@ _MOST_ANSWERS = 4
 _WORTH_OFFERING = 0.03
 # Of the winks that a picture leaves out.
 _SHARES_OUT_OF_VIEW = {State.FREE: 0.5, State.UNPLAYED: 0.35, State.SQUOPPED: 0.15}
+# A colour's sixth potted wink ends the game, and most games end otherwise.
+_POT_OUT = 0.2
+
+
+@dataclass(frozen=True)
+class _Way:
+    """A place for each of a colour's absentees."""
+
+    places: tuple[Whereabouts, ...]
+    likelihood: float
+
+    @property
+    def outside(self) -> list[Whereabouts]:
+        return [place for place in self.places if place.wink.state is not State.POTTED]
+
+    @property
+    def words(self) -> str:
+        return self.outside[0].words if len(self.outside) == 1 else whereabouts_label(p.wink for p in self.outside)
 
 
 def missing_doubts(absentees: Sequence[Absentee], position: Position, is_close_up: bool) -> list[Doubt]:
@@ -44,7 +63,7 @@ def _doubts(absentees: Sequence[Absentee], position: Position, is_close_up: bool
             choices[colour] = Choice((*_counts(mine, position, least), NONE_OF_THESE), colour.capitalize())
     doubts = [*hidden, *([_out_of_view_doubt(one_by_one, position, is_close_up)] if one_by_one else [])]
     # A player who looks in the pot for one colour may as well check those that were only deduced.
-    if any(len(choice.answers) > 2 for choice in choices.values()):
+    if any(len(choice.answers) > 2 or choice.answers[0].then for choice in choices.values()):
         *others, last = choices
         listed = " and ".join(filter(None, (", ".join(others), last)))
         message = f"How many {listed} winks are in the pot? Some that can't be seen might be hidden on the mat instead."
@@ -65,43 +84,61 @@ def _hidden_doubt(one: Absentee) -> Doubt:
 
 
 def _counts(mine: Sequence[Absentee], position: Position, least: float) -> list[Answer]:
-    """An answer for each likely way that a colour's absentees may be, in order of the number potted."""
-    ways: dict[tuple[State, ...], list[tuple[float, tuple[Whereabouts, ...]]]] = {}
-    for places in product(*(one.places for one in mine)):
-        # Squopped or not played, a wink is worth nothing, so nobody is asked which.
-        worth = tuple(sorted(p.wink.state if p.wink.state is not State.UNPLAYED else State.SQUOPPED for p in places))
-        ways.setdefault(worth, []).append((prod(place.likelihood for place in places), places))
-    totals = {states: sum(likelihood for likelihood, _ in alike) for states, alike in ways.items()}
-    best = max(totals, key=lambda states: totals[states])
-    offered = sorted(
-        (states for states in totals if states == best or totals[states] > least), key=lambda states: -totals[states]
-    )[:_MOST_ANSWERS]
-    offered += _rivals_for_a_count(totals, offered)[: _MOST_ANSWERS + 1 - len(offered)]
+    """An answer for each likely number of a colour in the pot: the best guess, and then from the most to the fewest."""
     potted = {wink.id for wink in position.winks_of(mine[0].wink.colour) if wink.state is State.POTTED}
     surely = len(potted - {one.wink.id for one in mine})
-    answers = []
-    for states in sorted(offered, key=lambda states: (states != best, -states.count(State.POTTED), -totals[states])):
-        places, count = max(ways[states], key=lambda way: way[0])[1], states.count(State.POTTED)
-        outside, label = [place for place in places if place.wink.state is not State.POTTED], str(surely + count)
-        if len(outside) == 1:
-            label += f" (one is {outside[0].words})"
-        elif outside:
-            label += f" ({whereabouts_label(place.wink for place in outside)})"
-        answers.append(_answer(label, places, totals[states]))
-    return answers
+    ways: dict[int, list[_Way]] = {}
+    for way in _ways(mine):
+        count = surely + len(mine) - len(way.outside)
+        likelihood = way.likelihood * (_POT_OUT if count == WINKS_PER_COLOUR else 1)
+        ways.setdefault(count, []).append(replace(way, likelihood=likelihood))
+    odds = {count: sum(way.likelihood for way in alike) for count, alike in ways.items()}
+    chances = {count: each / sum(odds.values()) for count, each in odds.items()}
+    best, *others = sorted(ways, key=lambda count: -ways[count][0].likelihood)[:_MOST_ANSWERS]
+    offered = best, *sorted((count for count in others if chances[count] > least), reverse=True)
+    likely = {count: _likely(ways[count]) for count in offered}
+    if sum(map(len, likely.values())) > _MOST_ANSWERS:
+        return [_asking_where(count, likely[count], chances[count]) for count in offered]
+    return [_saying_where(count, way, chances[count]) for count in offered for way in likely[count]]
 
 
-def _rivals_for_a_count(
-    totals: Mapping[tuple[State, ...], float], offered: Sequence[tuple[State, ...]]
-) -> list[tuple[State, ...]]:
-    """A player answers by the number in the pot, which mustn't make a fact of a guess at where the rest are."""
-    guesses = {states.count(State.POTTED): totals[states] for states in reversed(offered)}
-    rivals = (
-        s
-        for s in totals
-        if s not in offered and totals[s] > NEGLIGIBLE_AFTER_LOOKING * guesses.get(s.count(State.POTTED), inf)
+def _ways(mine: Sequence[Absentee]) -> list[_Way]:
+    """The likeliest first. Squopped or not played, a wink is worth nothing, so nobody is asked which."""
+    every = (_Way(places, prod(p.likelihood for p in places)) for places in product(*(one.places for one in mine)))
+    by_worth: dict[tuple[State, ...], _Way] = {}
+    for way in sorted(every, key=lambda way: -way.likelihood):
+        worth = tuple(sorted(State.SQUOPPED if p.wink.state is State.UNPLAYED else p.wink.state for p in way.places))
+        best = by_worth.get(worth)
+        by_worth[worth] = replace(best, likelihood=best.likelihood + way.likelihood) if best else way
+    return sorted(by_worth.values(), key=lambda way: -way.likelihood)
+
+
+def _likely(ways: Sequence[_Way]) -> list[_Way]:
+    """Those worth offering once the pot has been counted, each with its share of that count's likelihood."""
+    total = sum(way.likelihood for way in ways)
+    shares = (replace(way, likelihood=way.likelihood / total) for way in ways[:_MOST_ANSWERS])
+    return [way for way in shares if way.likelihood > NEGLIGIBLE_AFTER_LOOKING]
+
+
+def _saying_where(count: int, way: _Way, chance: float) -> Answer:
+    words = f"one is {way.words}" if len(way.outside) == 1 else way.words
+    return _answer(f"{count} ({words})" if words else str(count), way.places, chance * way.likelihood)
+
+
+def _asking_where(count: int, ways: Sequence[_Way], chance: float) -> Answer:
+    """Counting the pot mustn't make a fact of a guess at where the rest are, so that is asked next."""
+    best, *others = ways
+    if not others:
+        return _saying_where(count, best, chance)
+    # The count doesn't say which of them are the potted ones, so that may differ from one way to the next.
+    unsure = {place.wink.id for way in ways for place in way.outside}
+    answers = (
+        _answer(way.words.capitalize(), [place for place in way.places if place.wink.id in unsure], way.likelihood)
+        for way in ways
     )
-    return sorted(rivals, key=lambda states: -totals[states])
+    colour, is_one = best.places[0].wink.colour, len(best.outside) == 1
+    label = f"Where is the {colour} that can't be seen?" if is_one else f"Where are the {colour}s that can't be seen?"
+    return replace(_answer(str(count), best.places, chance), then=(Choice((*answers, NONE_OF_THESE), label),))
 
 
 def _out_of_view_doubt(absentees: Sequence[Absentee], position: Position, is_close_up: bool) -> Doubt:

@@ -38,6 +38,8 @@ class Sighting:
     size_margin: float = 0.0
     next_colour: Colour | None = None
     colour_margin: float = math.inf
+    covered: float = -math.inf
+    """The finder's log odds that some disc is over it."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -118,6 +120,7 @@ def _sighting(search: Search, index: int, stack: _Stack, calibration: Calibratio
         size_margin=min((margin for margin, new in rivals if new and new.colour is disc.colour), default=math.inf),
         next_colour=next_colour,
         colour_margin=colour_margin,
+        covered=disc.covered,
     )
 
 

@@ -59,11 +59,19 @@ export class Questions {
           if (picks.some((pick, n) => doubt.choices[n].answers[pick].none)) await this.#edit();
         }),
       );
+    // A lone choice is drawn as buttons, with no heading of its own. The pot's message names its colour already.
+    const about = doubt.choices.length === 1 && doubt.kind !== "pot" && doubt.choices[0].label;
     return h(
       "article",
       { class: "question" },
       this.#picture(doubt, index),
-      h("div", {}, h("h3", {}, doubt.message), !doubt.changes_score && hint("No count depends on this.")),
+      h(
+        "div",
+        {},
+        h("h3", {}, doubt.message),
+        about && h("p", {}, about),
+        !doubt.changes_score && hint("No count depends on this."),
+      ),
       h("div", { class: "answers" }, answers(doubt.choices, answer)),
     );
   }
