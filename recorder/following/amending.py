@@ -48,7 +48,8 @@ def _steps_wrong(wink_id: str, steps: list[Step]) -> int:
         was, now = step.before.position.wink(wink_id), step.state.position.wink(wink_id)
         if now.state is State.UNPLAYED:
             break
-        if isinstance(step.event, Shot) and not signs.is_near(was, now, LEAST_MOVE_MM):
+        has_lost_its_place = was.mm is not None and now.mm is None
+        if isinstance(step.event, Shot) and (has_lost_its_place or not signs.is_near(was, now, LEAST_MOVE_MM)):
             return age
     return 1
 
