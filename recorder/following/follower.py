@@ -19,7 +19,14 @@ from winkeye.rules.equipment import POT_RIM_RADIUS_MM, TOURNAMENT_MAT, Mat, Poin
 from winkeye.rules.play.game import Game
 from winkeye.rules.position import OPENING_POSITION
 from winkeye.vision.threads import one_thread
-from winkeye.vision.tracking.change import Change, change_since, gathered_up, made_sure, never_put_back
+from winkeye.vision.tracking.change import (
+    Change,
+    change_since,
+    gathered_up,
+    made_sure,
+    never_put_back,
+    no_longer_trusted,
+)
 from winkeye.vision.tracking.eye import Eye, Sight
 from winkeye.vision.tracking.first_sight import at_home, first_sight, is_cleared, is_ready_to_start
 from winkeye.vision.tracking.memory import Memory
@@ -197,6 +204,8 @@ class Follower:
         if known.scorer.is_after_squidge_off:
             change = gathered_up(change)
         change = made_sure(change, signs.borne_out(change, known.scorer.game.state))
+        if signs.is_another_shot(change, known.scorer.game.state):
+            change = no_longer_trusted(change)
         played_s = known.held.since_s if known.held else time_s
         moment = Moment(time_s, played_s, known.went_off, known.hidden_since_shot, known.was_watched)
         scorer = known.scorer.after(change, moment)

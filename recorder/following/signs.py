@@ -28,6 +28,12 @@ def has_really_moved(change: Change) -> bool:
     )
 
 
+def is_another_shot(change: Change, state: GameState) -> bool:
+    """Not a nudge, or a wink of the last shot being placed better."""
+    is_play = not is_desquopping(change, state) and not is_clearing_up(change, state)
+    return is_play and any(change.distance_mm(wink_id) >= HAND_ERROR_MM for wink_id in change.moved)
+
+
 def is_measured_anew(change: Change) -> bool:
     """Whether it is no more than a new calibration would make of the same position."""
     before, after = change.before, change.position

@@ -72,7 +72,17 @@ def gathered_up(change: Change) -> Change:
 def made_sure(change: Change, wink_ids: set[str]) -> Change:
     reading = change.after.reading
     doubts = tuple(doubt for doubt in reading.doubts if not wink_ids.issuperset(doubt.winks))
-    return change.with_reading(replace(reading, doubts=doubts))
+    after = replace(change.after, reading=replace(reading, doubts=doubts), on_trust=change.after.on_trust - wink_ids)
+    return replace(change, after=after)
+
+
+def no_longer_trusted(change: Change) -> Change:
+    """Play has gone on, and not as it would have done had the winks that were taken on trust been potted."""
+    after = change.after
+    earlier = after.on_trust - change.moved
+    doubted = frozenset(i for i in earlier - after.ruled if change.position.wink(i).state is State.POTTED)
+    after = replace(after, reading=taken_as_potted(after.reading, doubted), on_trust=after.on_trust - earlier)
+    return replace(change, after=after)
 
 
 def change_since(memory: Memory, mosaic: Mosaic) -> Change:
@@ -93,7 +103,7 @@ def change_since(memory: Memory, mosaic: Mosaic) -> Change:
         position = doubt.choices[0].answers[0].applied_to(position)
     # Just after a shot, a disc too many is more often a misreading than not, so it waits for a later look.
     strays = [stray for stray in comparison.strays(matches) if not touched or not _is_new(stray, memory)]
-    doubts += _other_doubts(comparison, position, touched, strays, news.gained)
+    doubts += _other_doubts(comparison, position, touched, strays, news.proven)
     doubts += vanished.doubts
     doubts += [faint_landing_doubt(position.wink(i), position) for i in landed if matches[i].margin < -SURE]
 
@@ -120,6 +130,7 @@ def change_since(memory: Memory, mosaic: Mosaic) -> Change:
         picture=mosaic.picture.copy(),
         ruled=memory.ruled - touched,
         strays=tuple(strays),
+        on_trust=memory.on_trust - touched | vanished.on_trust,
     )
     return Change(
         before,
@@ -144,7 +155,7 @@ def _unless_knocked_out(matches: dict[str, Sighting], memory: Memory, mosaic: Mo
     """
     piled = {seen for contact in mosaic.contacts if contact.touches for seen in (contact.over, contact.under)}
     in_doubt = {wink for doubt in memory.reading.doubts if doubt.kind != DoubtKind.EXTRA_DISC for wink in doubt.winks}
-    out = [i for i in matches if memory.position.wink(i).state is State.POTTED and i not in in_doubt]
+    out = [i for i in matches.keys() - in_doubt - memory.on_trust if memory.position.wink(i).state is State.POTTED]
     shown = {i for i in out if not memory.in_pot or memory.in_pot.contents.area_mm2(matches[i].colour)}
     sure = [i for i in out if i in shown or i in memory.ruled]
     is_emptied = len(sure) > 1 or any(memory.is_in_corner(matches[i].mm) for i in sure)
@@ -201,7 +212,7 @@ def _is_new(stray: Sighting, memory: Memory) -> bool:
 
 
 def _other_doubts(
-    comparison: Comparison, position: Position, touched: set[str], strays: list[Sighting], gained: frozenset[Colour]
+    comparison: Comparison, position: Position, touched: set[str], strays: list[Sighting], proven: frozenset[Colour]
 ) -> list[Doubt]:
     """Those that still stand, other than about contacts, and one for each new stray."""
     memory, doubts = comparison.memory, {}
@@ -210,7 +221,7 @@ def _other_doubts(
         is_in_pot = (
             doubt.kind == DoubtKind.HIDDEN
             and not touched
-            and all(w.state is State.POTTED and w.colour in gained for w in winks)
+            and all(w.state is State.POTTED and w.colour in proven for w in winks)
         )
         has_gone = doubt.kind == DoubtKind.EXTRA_DISC and not strays
         if doubt.kind not in CONTACT_KINDS and not is_in_pot and not has_gone:

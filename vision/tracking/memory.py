@@ -27,6 +27,8 @@ class Memory:
     """Winks of which a person has had the last word. It stands until they move."""
     strays: tuple[Sighting, ...] = ()
     """Discs like winks that the set has no room for."""
+    on_trust: frozenset[str] = frozenset()
+    """Winks that the last shot seems to have potted. Who plays next will show, so nobody is asked yet."""
 
     @property
     def position(self) -> Position:

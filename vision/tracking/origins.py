@@ -13,6 +13,7 @@ from winkeye.calibration.light import Mask
 from winkeye.rules.equipment import POT_BASE_RADIUS_MM, Size
 from winkeye.rules.movement import LEAST_MOVE_MM
 from winkeye.rules.position import State, Wink
+from winkeye.vision.inventory.questions import SURE
 from winkeye.vision.piles.sightings import Sighting
 from winkeye.vision.tracking.glances import differences
 from winkeye.vision.tracking.memory import Memory
@@ -27,6 +28,8 @@ _LEAVING = {Trace.GONE: 0.0, Trace.UNPLACED: 1.0, Trace.HIDDEN: 2.5, Trace.COVER
 _OUT_OF_THE_POT, _NEVER_IN_THE_POT = 5.0, 1.5
 # For a wink that has moved to a place where the picture is the same as before.
 _UNNOTICED = 6.0
+# For a wink that has changed places with one that lay on it. More often, another like it has landed there.
+_SURFACING = 4.0
 _HINT_WEIGHT, _WRONG_COLOUR = 0.5, 7.0
 _OFF_THE_MAT, _ON_ITS_LIKE = 9.0, 8.0
 _VANISHING, _INTO_THE_POT, _INTO_THE_HEAP = 6.0, 1.5, 3.0
@@ -120,9 +123,20 @@ class Comparison:
 
     @cached_property
     def _sighted(self) -> set[str]:
-        """The winks that the mosaic has just where they are believed to be."""
-        winks, seen = self.memory.position.winks, self.mosaic.winks
-        return {wink.id for wink in winks if any(is_at(wink, each, self.memory) for each in seen)}
+        """The winks that the mosaic has just where they are believed to be. Of two in one place, it has the upper."""
+        sighted: set[str] = set()
+        from_the_top = sorted(self.memory.position.winks, key=lambda wink: wink.state is State.SQUOPPED)
+        for seen in self.mosaic.winks:
+            there = (w.id for w in from_the_top if is_at(w, seen, self.memory) and not self._has_surfaced(w, seen))
+            sighted.update([wink_id for wink_id in there if wink_id not in sighted][:1])
+        return sighted
+
+    def _has_surfaced(self, wink: Wink, seen: Sighting) -> bool:
+        """Whether, to be this sighting, a wink must just have come out on top of one that lay on it and is unmoved."""
+        position = self.memory.position
+        covers = [position.wink(squop.over) for squop in position.squops if squop.under == wink.id]
+        beneath = (c.under for c in self.mosaic.contacts if c.over is seen and c.touches and c.order_margin > SURE)
+        return seen in self._fresh and any(is_at(cover, lower, self.memory) for lower in beneath for cover in covers)
 
     def _cost(self, wink: Wink, seen: Sighting) -> float:
         misread = self._misreading_cost(wink, seen)
@@ -132,7 +146,7 @@ class Comparison:
             return _NEVER
         apart_mm = math.dist(self.memory.on_mat_mm(wink.mm), seen.mm) if wink.mm else 0.0
         if self.has_stayed(wink, seen):
-            return misread + 0.15 * apart_mm
+            return misread + 0.15 * apart_mm + _SURFACING * self._has_surfaced(wink, seen)
         has_landed = seen in self._fresh
         if wink.id in self.memory.ruled and not has_landed:
             return _NEVER

@@ -40,9 +40,11 @@ class PotSight:
 @dataclass(frozen=True)
 class PotNews:
     gained: frozenset[Colour] = frozenset()
-    """Those that have plainly gone in."""
+    """Those that seem to have gone in. On one of its own colour, a wink shows no more than a camera's noise does."""
     ruled_out: frozenset[Colour] = frozenset()
     """Those that plainly haven't."""
+    proven: frozenset[Colour] = frozenset()
+    """Those of `gained` of which there is plainly more."""
 
 
 def pot_sight(survey: Survey, pot: Pot, time_s: float) -> PotSight:
@@ -60,10 +62,11 @@ def pot_news(was: PotSight | None, now: PotSight | None, position: Position) -> 
     if now is None or now is was:
         return PotNews()
     showing = {glimpse.colour for glimpse in now.contents.glimpses if glimpse.sure}
+    firsts = frozenset(colour for colour in showing if not position.count(colour, State.POTTED))
     if was is None:
-        return PotNews(frozenset(colour for colour in showing if not position.count(colour, State.POTTED)))
+        return PotNews(firsts, proven=firsts)
     has_changed = np.count_nonzero(np.abs(now.inside - was.inside).max(axis=2) > _POT_CHANGE) > _PLAIN_MM2
-    gained, ruled_out = set(), set()
+    gained, ruled_out, proven = set(), set(), set()
     for colour in Colour:
         area_mm2 = now.contents.area_mm2(colour)
         gain_mm2 = area_mm2 - was.contents.area_mm2(colour)
@@ -72,6 +75,9 @@ def pot_news(was: PotSight | None, now: PotSight | None, position: Position) -> 
             has_changed and area_mm2 > _FAINT_MM2 and gain_mm2 > -_PLAIN_MM2
         ):
             gained.add(colour)
+            if colour in firsts or (colour in showing and gain_mm2 > _PLAIN_MM2):
+                proven.add(colour)
         elif gain_mm2 < _FAINT_MM2 and area_mm2 < _A_WINK_MM2 and not (has_changed and colour is now.blends_in):
             ruled_out.add(colour)
-    return PotNews(frozenset(gained), frozenset(ruled_out if now.contents.floor_seen > _FLOOR_IN_VIEW else ()))
+    is_in_view = now.contents.floor_seen > _FLOOR_IN_VIEW
+    return PotNews(frozenset(gained), frozenset(ruled_out if is_in_view else ()), frozenset(proven))

@@ -18,15 +18,18 @@ class Vanished:
     doubts: tuple[Doubt, ...] = ()
     untraced: frozenset[str] = frozenset()
     """With no sign of where they went."""
+    on_trust: frozenset[str] = frozenset()
+    """Taken as potted, though the pot doesn't prove it."""
 
 
 def account_for_vanished(gone: Iterable[Wink], before: Position, landed: Sequence[Wink], news: PotNews) -> Vanished:
-    winks, doubts, untraced, unclaimed = {}, [], set(), set(news.gained)
+    winks, doubts, untraced, on_trust, unclaimed = {}, [], set(), set(), set(news.gained)
     # One shot seldom pots two, so the pot explains the likeliest, and the rest are in doubt.
     for wink in sorted(gone, key=lambda w: (w.colour not in news.gained, not w.in_play, w.state is State.SQUOPPED)):
         if wink.colour in unclaimed and (wink.in_play or not landed):
             unclaimed.remove(wink.colour)
             winks[wink.id] = supposed(wink, State.POTTED)
+            on_trust |= set() if wink.colour in news.proven else {wink.id}
         elif wink.state is State.UNPLAYED and before.count(wink.colour, State.UNPLAYED) > 1:
             # Players stack and fiddle with the winks in their corners.
             winks[wink.id] = supposed(wink, State.UNPLAYED)
@@ -38,7 +41,7 @@ def account_for_vanished(gone: Iterable[Wink], before: Position, landed: Sequenc
             )
             winks[wink.id] = doubts[-1].choices[0].answers[0].winks[0]
             untraced |= set() if carrier else {wink.id}
-    return Vanished(winks, tuple(doubts), frozenset(untraced))
+    return Vanished(winks, tuple(doubts), frozenset(untraced), frozenset(on_trust))
 
 
 def uncovered(before: Position, moved: Collection[str]) -> list[Wink]:

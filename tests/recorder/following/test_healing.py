@@ -104,3 +104,47 @@ def test_a_wink_that_is_placed_better_at_a_second_look_has_not_been_played_again
     midgame.stage.move("blue-1", (27, 130))
     midgame.wait(2)
     assert (midgame.colours, midgame.wink_at(27, 130).mm) == (["blue"], pytest.approx((27, 130), abs=1))
+
+
+@pytest.fixture
+def seems_potted(midgame):
+    """A blue is in the pot, and a second vanishes. The pot is jogged, which looks like one landing on the first."""
+    midgame.play({"blue-1": "pot"})
+    midgame.stage.pot_mm = (1.2, 0.6)
+    midgame.play({"blue-3": None})
+    assert (midgame.tiddlies[0], midgame.doubts) == (6, ())
+    return midgame
+
+
+def test_a_pot_that_barely_shows_is_borne_out_by_the_extra_shot(seems_potted):
+    seems_potted.play({"blue-4": (60, 140)})
+    seems_potted.play({"green-1": (60, -140)})
+    assert (seems_potted.tiddlies[0], seems_potted.flags, seems_potted.doubts) == (7, [], ())
+
+
+def test_a_pot_that_barely_shows_is_doubted_if_no_extra_shot_is_taken(seems_potted):
+    seems_potted.play({"green-1": (60, -140)})
+    seems_potted.stage.pot_mm = (0, 0)
+    seems_potted.play({"red-1": (-60, -140)})
+    assert [doubt.kind for doubt in seems_potted.doubts] == ["hidden"]
+
+
+def test_a_wink_that_seemed_to_join_its_colour_in_the_pot_may_turn_up(seems_potted):
+    seems_potted.stage.move("blue-3", (-20, 120))
+    seems_potted.wait(2)
+    assert (seems_potted.colours, seems_potted.tiddlies[0], seems_potted.doubts) == (["blue"] * 2, 4, ())
+
+
+def test_a_wink_thought_carried_off_under_another_amends_only_the_shot_that_lost_it(midgame):
+    midgame.play({"blue-3": (200, 110)})
+    midgame.play({"green-1": (200, 116)})
+    midgame.play({"red-1": (-60, -140)})
+    midgame.play({"yellow-1": (-60, 140)})
+    midgame.play({"blue-1": (60, 140)})
+    before = [shot.position for shot in midgame.shots]
+    midgame.play({"green-1": (150, -20), "blue-3": None})
+    midgame.stage.move("blue-3", (-150, -20))
+    midgame.wait(2)
+    assert [shot.position for shot in midgame.shots[:-1]] == before
+    assert midgame.wink_at(-150, -20) in midgame.shots[-1].position.winks
+    assert (midgame.tiddlies, midgame.doubts) == ([2] * 4, ())

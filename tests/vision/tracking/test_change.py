@@ -109,3 +109,34 @@ def test_a_pair_keeps_its_order_while_a_wink_of_the_lowers_colour_hides_their_ov
     camera.change()
     position = camera.change().position
     assert (position.follow_through("green-3"), position.wink("green-3").state) == (["blue-1"], State.SQUOPPED)
+
+
+@pytest.fixture
+def sandwich():
+    """A yellow lands on a blue, just over where another yellow lies under it."""
+    pile = {"yellow-3": (100, 60), "blue-3": (95, 60)}
+    camera = Tripod(Stage({name: mm for name, mm in at_home().items() if name not in pile} | pile))
+    for name, mm in (("yellow-4", (-90, -70)), ("yellow-5", (-150, 40))):
+        camera.stage.move(name, mm)
+        camera.change()
+    camera.stage.move("yellow-4", (99, 59))
+    return camera
+
+
+def in_play(change):
+    return sorted((wink.colour, wink.state) for wink in change.position.winks if wink.in_play)
+
+
+SANDWICHED = [("blue", "squopped"), ("yellow", "free"), ("yellow", "free"), ("yellow", "squopped")]
+
+
+def test_a_wink_that_lands_over_its_like_is_not_taken_for_that_one_come_to_the_top(sandwich):
+    change = sandwich.change()
+    assert (in_play(change), len(change.moved), change.after.reading.doubts) == (SANDWICHED, 1, ())
+
+
+def test_a_wink_hidden_under_its_like_stays_there_when_a_third_is_played(sandwich):
+    sandwich.change()
+    sandwich.stage.move("yellow-5", (-60, 120))
+    change = sandwich.change()
+    assert (in_play(change), len(change.moved)) == (SANDWICHED, 1)
