@@ -52,6 +52,11 @@ def test_each_tier_of_renders_is_read_well(renders, tier, found, squop_f1, exact
     assert renders[tier]["exact"] >= exact * renders[tier]["readable"]
 
 
+def test_a_wink_is_found_under_its_like_which_could_be_stretched_over_it(shared):
+    figures = graded(shared, [shared / "scenes" / "closeup-06.jpg"])["all"]
+    assert (figures["winks_found"], figures["phantoms"]) == (1, 0)
+
+
 def test_no_render_is_certain_and_wrong_and_most_plain_ones_are_certain(renders):
     total = renders["all"]
     assert total["sure_wrong"] == 0

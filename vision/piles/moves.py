@@ -145,7 +145,11 @@ class Guess:
         rival = _cheapest(
             *(self.weighed(discs.adding(values, disc, depth >= level)) for level in (*levels, len(discs)))
         )
-        return self._fitted(rival.discs, _neighbours(rival.discs, len(discs))) if rival.paint < _HOPELESS else rival
+        near = _neighbours(rival.discs, len(discs))
+        # It may start badly only because its neighbours have stretched to make up for it.
+        if rival.paint < _HOPELESS or self.weighed(self.fitter.relaxed(rival.discs, near)).paint < _HOPELESS:
+            return self._fitted(rival.discs, near)
+        return rival
 
     def unpainted(self, discs: Discs, paint: float = 0.0) -> Rival:
         """By the finder's word alone."""
