@@ -12,6 +12,7 @@ from winkeye.recorder.tables.hall import Hall
 
 
 @pytest.mark.parametrize("mode", list(schemathesis.GenerationMode))
+@pytest.mark.slow
 def test_no_request_makes_the_server_fail(scorer, game, monkeypatch, mode):
     # A made-up address must never be opened.
     monkeypatch.setattr(Hall, "choose_camera", lambda *_: None)

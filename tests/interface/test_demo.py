@@ -19,6 +19,7 @@ def test_the_video_is_small_enough_for_the_wheel():
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Ctrl-C can't be sent to one process")
+@pytest.mark.slow
 def test_the_demo_plays_a_game_at_table_one_and_leaves_nothing_behind(tmp_path):
     command = [sys.executable, "-u", "-m", "winkeye", "demo", "--port", "0"]
     with subprocess.Popen(

@@ -25,6 +25,7 @@ def is_running(process):
         return False
 
 
+@pytest.mark.slow
 def test_acknowledged_events_survive_a_kill_which_ends_the_cameras_process_too(serve):
     with closing(MjpegCamera()) as camera:
         server = serve("--camera", camera.address, "--tables", "1")
@@ -60,6 +61,7 @@ def test_viewers_of_a_shot_that_is_undone_have_the_same_state_as_a_fresh_fetch(s
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows can't send Ctrl-C to one process")
+@pytest.mark.slow
 def test_ctrl_c_with_a_viewer_connected_exits_cleanly_and_pauses_the_game(serve):
     server = serve()
     server.client.post(EVENTS, json={"type": "start", "first": "red"})

@@ -53,6 +53,7 @@ def test_a_game_with_four_people_round_the_table_is_one_game_with_every_count_ri
 
 
 @pytest.mark.parametrize("name", ["dark-start", "focus-hunting", "swaying"])
+@pytest.mark.slow
 def test_an_awkward_camera_misses_no_shot(shared, name):
     [game] = followed(Video(shared / "awkward" / f"{name}.mp4"), Colour.BLUE)
     figures = graded(game, shared, name, "awkward")

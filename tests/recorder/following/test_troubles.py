@@ -37,7 +37,7 @@ def test_a_wink_knocked_out_of_the_pot_stays_potted(midgame):
 
 
 @pytest.mark.parametrize("sleeve", [(40, 50, 110), SHADES["red"], (235, 235, 230), FELT])
-@pytest.mark.parametrize("seconds", [3, 40])
+@pytest.mark.parametrize("seconds", [3, pytest.param(40, marks=pytest.mark.slow)])
 def test_a_hand_that_hides_winks_and_moves_none_changes_nothing(midgame, sleeve, seconds):
     before = midgame.game
     midgame.stage.sleeve = sleeve
