@@ -131,6 +131,13 @@ class Camera:
 
     def _reply_to(self, report: Report) -> Reply:
         table, state = self._table, report.state
+        # First, so that whoever is told that the mat is seen can have its outline.
+        with self._changed:
+            if report.calibration and not self._setup_is_new:
+                self.setup = replace(self.setup, calibration=report.calibration)
+                # With the disk full it is still used, and after a restart the mat is found again.
+                with suppress(WinkeyeError):
+                    self._setups.save(self._table.number, self.source, self.setup)
         if (judged := report.judged) and not (stored := table.stored).game.state.is_over:
             self.shelf.add(judged, stored, max(0.0, table.time_s() - (time.monotonic() - judged.time_s)))
         refused = bool(report.changes) and not table.accept(report)
@@ -145,11 +152,6 @@ class Camera:
             if report.jpeg:
                 self._jpeg, self._wants_jpeg = report.jpeg, False
                 self._changed.notify_all()
-            if report.calibration and not self._setup_is_new:
-                self.setup = replace(self.setup, calibration=report.calibration)
-                # With the disk full it is still used, and after a restart the mat is found again.
-                with suppress(WinkeyeError):
-                    self._setups.save(self._table.number, self.source, self.setup)
             setup, self._setup_is_new = self.setup if self._setup_is_new else None, False
             is_behind = bool(report.changes) or report.basis != basis
             news = (basis, game) if is_behind else None

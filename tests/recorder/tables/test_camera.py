@@ -153,6 +153,26 @@ def test_a_camera_with_its_corners_and_calibration_survives_a_restart(hall, open
     assert eventually(lambda: script.heard("began")) == "calibration=True corners=4"
 
 
+def test_a_calibration_is_in_place_before_the_status_that_came_with_it_is_shown(hall, script, monkeypatch):
+    camera, steps = hall.cameras[1], []
+    reply_to, set_camera = camera._reply_to, hall.tables[1].set_camera
+
+    def noting_the_report(report):
+        steps.append("calibrated" if report.calibration else "report")
+        return reply_to(report)
+
+    def noting_the_status(status):
+        steps.append("outline" if camera.setup.calibration else "no outline")
+        set_camera(status)
+
+    monkeypatch.setattr(hall.tables[1], "set_camera", noting_the_status)
+    monkeypatch.setattr(camera, "_reply_to", noting_the_report)
+    eventually(lambda: "report" in steps)
+    script.tell("calibrate")
+    eventually(lambda: "outline" in steps)
+    assert steps[steps.index("calibrated") + 1] == "outline"
+
+
 def test_corners_and_a_calibration_for_another_shape_of_picture_are_refused():
     setup = Setup(Corners(tuple(CORNERS), (320, 180)), calibration_for((320, 180)))
     assert (setup.fitting((320, 180)), setup.misfit((320, 180))) == (setup, None)
