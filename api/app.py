@@ -19,16 +19,16 @@ from winkeye.api.routes import (
     games,
     links,
     pages,
+    positions,
     results,
-    score,
-    scoring,
     server,
+    table_writes,
     tournament_pages,
     tournaments,
     watching,
 )
 from winkeye.api.site import Settings, Site
-from winkeye.recorder.tables.hall import Hall
+from winkeye.hall.tables.hall import Hall
 
 _HEADERS = {"Cache-Control": "no-cache", "X-Content-Type-Options": "nosniff", "Referrer-Policy": "same-origin"}
 # No cache may keep a camera's picture, and no other site may show it.
@@ -62,9 +62,9 @@ def create_app(hall: Hall, settings: Settings, desk: Desk | None = None) -> Fast
     )
     for module in (
         watching,
-        score,
+        positions,
         equipment,
-        scoring,
+        table_writes,
         cameras,
         games,
         results,

@@ -10,7 +10,7 @@ from fastapi import Depends, Header, Request
 
 from winkeye.api.bodies import JsonBody
 from winkeye.api.replies import tags
-from winkeye.recorder.tables.intents import Intent
+from winkeye.hall.tables.intents import Intent
 from winkeye.rules.formats.fields import LONGEST_TEXT
 
 

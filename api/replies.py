@@ -14,7 +14,7 @@ from functools import partial
 from fastapi import Request, Response
 from fastapi.concurrency import run_in_threadpool
 
-from winkeye.recorder.tables.server_time import server_time_s
+from winkeye.hall.tables.server_time import server_time_s
 
 # A replay is some 30 KB once it is compressed.
 MOST_KEPT = 2000

@@ -5,7 +5,7 @@ from typing import Annotated
 from pydantic import AfterValidator, BaseModel, Field
 
 from winkeye.api import limits
-from winkeye.recorder.tables.headings import Name, checked_name
+from winkeye.hall.tables.headings import Name, checked_name
 from winkeye.rules.play.clock import LONGEST_LIMIT_S
 from winkeye.rules.sides import Side
 from winkeye.rules.tournaments.tournament import MOST_ENTRANTS, Format

@@ -22,7 +22,7 @@ from benchmarks.kit.grading import SHARED, grader
 from winkeye.calibration.geometry import Image
 from winkeye.commands.demo import VIDEO
 from winkeye.recorder.cameras.video import Video, VideoFrame
-from winkeye.recorder.following.recording import Recording
+from winkeye.recorder.watching.recording import Recording
 from winkeye.rules.equipment import Colour
 from winkeye.rules.formats.record_json import record_from_json, record_to_json
 from winkeye.rules.play.game import Game, replay

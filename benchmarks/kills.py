@@ -25,7 +25,7 @@ import httpx2
 from benchmarks.kit.serving import TOKEN, free_port, full_shot, scorer_at
 from benchmarks.kit.verdicts import print_load, within
 from winkeye.cli import app
-from winkeye.recorder.storage.database import FILE_NAME
+from winkeye.hall.storage.database import FILE_NAME
 from winkeye.rules.formats.shapes import Json
 
 TABLES = 3

@@ -28,7 +28,7 @@ from benchmarks.kit.verdicts import print_load, within
 from tests.pages.rig import OFFLINE, PHONE, find_chromium
 from winkeye.calibration.geometry import Image
 from winkeye.recorder.cameras.video import Video
-from winkeye.recorder.following.recording import Recording
+from winkeye.recorder.watching.recording import Recording
 
 DEMO = Path(str(files("winkeye") / "demo.mp4"))
 MOST_DELAY_S = 1.0

@@ -14,8 +14,8 @@ from pathlib import Path
 
 from benchmarks.games import first_of
 from benchmarks.kit.serving import WINKEYE
-from winkeye.recorder.players.figures import FiguresJson, figures_of, shots_in
-from winkeye.recorder.storage.games import StoredGame
+from winkeye.hall.players.figures import FiguresJson, figures_of, shots_in
+from winkeye.hall.storage.games import StoredGame
 from winkeye.rules.equipment import Colour, Size
 from winkeye.rules.formats.record_json import record_from_json
 from winkeye.rules.formats.shapes import Json

@@ -14,9 +14,9 @@ from tempfile import TemporaryDirectory
 
 from benchmarks.kit.serving import Server, full_shot
 from benchmarks.kit.verdicts import median_ms, median_ratio, print_load, within
-from winkeye.recorder.storage.database import Database
-from winkeye.recorder.storage.log import Log
-from winkeye.recorder.tables.headings import new_heading
+from winkeye.hall.storage.database import Database
+from winkeye.hall.storage.log import Log
+from winkeye.hall.tables.headings import new_heading
 from winkeye.rules.equipment import Colour
 from winkeye.rules.formats.event_json import event_from_json
 from winkeye.rules.play.record import Record

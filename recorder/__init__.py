@@ -1,1 +1,1 @@
-"""Camera sources, the loop that runs a table, the event log and export."""
+"""Cameras and videos, their processes, and kept frames."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from winkeye.calibration.geometry import Image
 from winkeye.readings.reading import Reading
-from winkeye.recorder.storage.pictures import Area, Picture
+from winkeye.recorder.pictures import Area, Picture
 from winkeye.rules.equipment import TOURNAMENT_MAT, Mat, Point
 from winkeye.vision.decode import decode_photo
 from winkeye.vision.draw.marked_up import jpeg, marked_up

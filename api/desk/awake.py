@@ -8,8 +8,8 @@ from typing import Literal
 
 from wakepy import keep
 
-from winkeye.recorder.storage.log import LIST
-from winkeye.recorder.tables.hall import Hall
+from winkeye.hall.storage.log import LIST
+from winkeye.hall.tables.hall import Hall
 
 # Longer than the break between two rounds.
 LULL_S = 45 * 60.0

@@ -11,8 +11,8 @@ from starlette.types import ASGIApp
 from winkeye.api.serving import network
 from winkeye.api.serving.server import Server
 from winkeye.api.site import Settings
+from winkeye.hall.tables.hall import Hall
 from winkeye.recorder.cameras.addresses import parse_source
-from winkeye.recorder.tables.hall import Hall
 
 
 class Demo:

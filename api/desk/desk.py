@@ -21,9 +21,9 @@ from winkeye.api.desk.reach import Reach
 from winkeye.api.serving import network
 from winkeye.api.serving.server import Server
 from winkeye.api.site import Settings, Site
-from winkeye.recorder.importing.importer import Importer
-from winkeye.recorder.storage.restoring import made_ready, restore
-from winkeye.recorder.tables.hall import Hall
+from winkeye.hall.importing.importer import Importer
+from winkeye.hall.storage.restoring import made_ready, restore
+from winkeye.hall.tables.hall import Hall
 from winkeye.rules.errors import WinkeyeError
 
 NETWORK_EVERY_S = 2.0

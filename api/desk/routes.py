@@ -24,9 +24,9 @@ from winkeye.api.desk.state import Code, DeskState, codes_of, state_of
 from winkeye.api.routes.pages import files
 from winkeye.api.routes.server import become_scorer
 from winkeye.api.serving.network import LOOPBACK, checked_public_url
+from winkeye.hall.storage.backups import FOLDER_NAME, back_up, kept_backups
+from winkeye.hall.tables.headings import new_heading
 from winkeye.recorder.mat_size import parse_mat
-from winkeye.recorder.storage.backups import FOLDER_NAME, back_up, kept_backups
-from winkeye.recorder.tables.headings import new_heading
 from winkeye.rules.errors import WinkeyeError
 
 _SQLITE = "application/vnd.sqlite3"

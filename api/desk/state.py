@@ -14,11 +14,11 @@ from winkeye.api.desk.notes import Publishing
 from winkeye.api.desk.publisher import PublishingStage
 from winkeye.api.links import Grant, Role
 from winkeye.api.serving.token import scorers_path
-from winkeye.recorder.importing.importer import Import
-from winkeye.recorder.storage.backups import kept_backups
-from winkeye.recorder.tables.programme import has_begun
-from winkeye.recorder.tables.table import Table
-from winkeye.recorder.tables.table_json import CameraJson, camera_to_json
+from winkeye.hall.importing.importer import Import
+from winkeye.hall.storage.backups import kept_backups
+from winkeye.hall.tables.table import Table
+from winkeye.hall.tables.table_json import CameraJson, camera_to_json
+from winkeye.hall.tournaments.programme import has_begun
 from winkeye.rules.equipment import Colour
 
 

@@ -1,1 +1,1 @@
-"""A phone's browser as a table's camera: its link, its frames, and the HTTPS port that browsers insist on."""
+"""The HTTPS port that browsers insist on before they let a page use a phone's camera."""

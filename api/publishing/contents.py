@@ -5,16 +5,16 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 
 from winkeye.api.replies import compact_json
-from winkeye.recorder.players.figures import ShotTaken
-from winkeye.recorder.players.records import record_of
-from winkeye.recorder.storage.archive import Archive
-from winkeye.recorder.storage.export import draw_csv, results_csv, standings_csv
-from winkeye.recorder.storage.games import StoredGame, Summary, summary_to_json
-from winkeye.recorder.tables.history import history_of
-from winkeye.recorder.tables.presence import Presence
-from winkeye.recorder.tables.programme import Billing
-from winkeye.recorder.tables.standings import names_used, standings_of
-from winkeye.recorder.tables.table_json import Showing, table_to_json
+from winkeye.hall.players.figures import ShotTaken
+from winkeye.hall.players.records import record_of
+from winkeye.hall.storage.archive import Archive
+from winkeye.hall.storage.export import draw_csv, results_csv, standings_csv
+from winkeye.hall.storage.games import StoredGame, Summary, summary_to_json
+from winkeye.hall.tables.history import history_of
+from winkeye.hall.tables.presence import Presence
+from winkeye.hall.tables.table_json import Showing, table_to_json
+from winkeye.hall.tournaments.programme import Billing
+from winkeye.hall.tournaments.standings import names_used, standings_of
 from winkeye.rules.equipment import TOURNAMENT_MAT
 from winkeye.rules.formats.record_json import record_to_json
 from winkeye.rules.formats.shapes import Json

@@ -15,12 +15,12 @@ from winkeye.api.publishing.folder import Folder
 from winkeye.api.publishing.pages import page_files
 from winkeye.api.replies import compact_json
 from winkeye.api.routes.equipment import EQUIPMENT
-from winkeye.recorder.players.figures import ShotTaken
-from winkeye.recorder.players.records import ShotBook
-from winkeye.recorder.storage.archive import Archive
-from winkeye.recorder.storage.games import StoredGame, Summary
-from winkeye.recorder.tables.presence import Presence, read_presence
-from winkeye.recorder.tables.programme import Programme
+from winkeye.hall.players.figures import ShotTaken
+from winkeye.hall.players.records import ShotBook
+from winkeye.hall.storage.archive import Archive
+from winkeye.hall.storage.games import StoredGame, Summary
+from winkeye.hall.tables.presence import Presence, read_presence
+from winkeye.hall.tournaments.programme import Programme
 from winkeye.rules.errors import WinkeyeError
 
 LOOK_EVERY_S = 0.2

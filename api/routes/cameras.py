@@ -10,17 +10,17 @@ from pydantic import BaseModel, Field
 from winkeye.api.access import SCORER_ONLY
 from winkeye.api.bodies import JsonBody, validated
 from winkeye.api.description import gives, takes
-from winkeye.api.phones import routes as phones
 from winkeye.api.requests import CameraChoice, CornersBody, KeepingChoice, MatChoice
+from winkeye.api.routes import phones
 from winkeye.api.routes.games import GameId
 from winkeye.api.site import ThisSite, ThisTable
+from winkeye.hall.tables.table_json import CameraJson, camera_to_json
 from winkeye.recorder.cameras.addresses import SourceKind, parse_source
 from winkeye.recorder.cameras.capture import CaptureMode
-from winkeye.recorder.cameras.seam import Check
+from winkeye.recorder.keeping.kept_frames import MOST_BYTES, KeptFrames, KeptGame
 from winkeye.recorder.keeping.reports import report_of
-from winkeye.recorder.keeping.shelf import MOST_BYTES, KeptGame, Shelf
 from winkeye.recorder.mat_size import parse_mat
-from winkeye.recorder.tables.table_json import CameraJson, camera_to_json
+from winkeye.recorder.watching.outputs import Check
 from winkeye.rules.equipment import Mat, Point
 from winkeye.rules.errors import WinkeyeError
 from winkeye.rules.formats.shapes import About
@@ -117,22 +117,22 @@ def camera_picture(site: ThisSite, table: ThisTable) -> Response:
 @scorers.get("/tables/{table}/camera/keeping")
 def kept_frames(site: ThisSite, table: ThisTable) -> Keeping:
     """Whether the table keeps the frames that its camera judged by, and the games that have some."""
-    camera, shelf = site.hall.cameras.get(table.number), Shelf(site.hall.database.folder, table.number)
-    trouble = camera.shelf.trouble if camera and shelf.is_on else None
-    return Keeping(on=shelf.is_on, most_bytes=MOST_BYTES, games=shelf.games(), trouble=trouble)
+    camera, kept_frames = site.hall.cameras.get(table.number), KeptFrames(site.hall.database.folder, table.number)
+    trouble = camera.kept_frames.trouble if camera and kept_frames.is_on else None
+    return Keeping(on=kept_frames.is_on, most_bytes=MOST_BYTES, games=kept_frames.games(), trouble=trouble)
 
 
 @scorers.put("/tables/{table}/camera/keeping", openapi_extra=takes(KeepingChoice))
 def keep_frames(site: ThisSite, table: ThisTable, body: JsonBody) -> Keeping:
     """Start or stop keeping them. Those that have been kept stay."""
-    Shelf(site.hall.database.folder, table.number).turn(validated(KeepingChoice, body).on)
+    KeptFrames(site.hall.database.folder, table.number).turn(validated(KeepingChoice, body).on)
     return kept_frames(site, table)
 
 
 @scorers.delete("/tables/{table}/camera/keeping")
 def delete_frames(site: ThisSite, table: ThisTable) -> Keeping:
     """Delete the table's kept frames. Its games aren't touched."""
-    Shelf(site.hall.database.folder, table.number).clear()
+    KeptFrames(site.hall.database.folder, table.number).clear()
     return kept_frames(site, table)
 
 
@@ -140,7 +140,7 @@ def delete_frames(site: ThisSite, table: ThisTable) -> Keeping:
 def save_report(site: ThisSite, game_id: GameId) -> Response:
     """One file of the game's kept frames, its record and the scorer's corrections, for `winkeye record`."""
     stored = site.hall.game(game_id)
-    parts = report_of(stored, Shelf(site.hall.database.folder, stored.table).folder_of(stored))
+    parts = report_of(stored, KeptFrames(site.hall.database.folder, stored.table).folder_of(stored))
     name = f"winkeye-report-{stored.id}.zip"
     headers = {"Content-Disposition": f'attachment; filename="{name}"', "Cache-Control": "no-store"}
     return StreamingResponse(parts, media_type="application/zip", headers=headers)

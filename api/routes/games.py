@@ -12,15 +12,15 @@ from winkeye.api.bodies import JsonBody
 from winkeye.api.description import NOT_MODIFIED, gives, takes
 from winkeye.api.intents import Meant, MeantJson
 from winkeye.api.replies import Prepared, compact_json, tagged_json
-from winkeye.api.routes.reading import ThisAsker
 from winkeye.api.routes.results import Match
+from winkeye.api.routes.stored_replies import ThisAsker
 from winkeye.api.site import ThisSite
+from winkeye.hall.storage.games import StoredGame, SummaryJson, summarise, summary_to_json
+from winkeye.hall.storage.log import LIST
+from winkeye.hall.tables.actions import entering
+from winkeye.hall.tables.headings import GameChangeJson, correcting
+from winkeye.hall.tables.history import HistoryJson, history_of
 from winkeye.readings.results import confirming
-from winkeye.recorder.storage.games import StoredGame, SummaryJson, summarise, summary_to_json
-from winkeye.recorder.storage.log import LIST
-from winkeye.recorder.tables.actions import entering
-from winkeye.recorder.tables.headings import GameChangeJson, correcting
-from winkeye.recorder.tables.history import HistoryJson, history_of
 from winkeye.rules.errors import WinkeyeError
 from winkeye.rules.formats.event_json import EventJson, event_from_json
 from winkeye.rules.formats.record_json import RecordJson, record_to_json

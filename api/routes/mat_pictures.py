@@ -11,9 +11,9 @@ from winkeye.api.bodies import JsonBody, validated
 from winkeye.api.description import NOT_MODIFIED, gives, takes
 from winkeye.api.replies import GAMES_LANE, Prepared, sent, tagged_json
 from winkeye.api.routes.games import GameId
-from winkeye.api.routes.reading import ThisAsker
+from winkeye.api.routes.stored_replies import ThisAsker
 from winkeye.api.site import ThisSite, ThisTable
-from winkeye.recorder.tables.table_json import TableStateJson
+from winkeye.hall.tables.table_json import TableStateJson
 
 router = APIRouter()
 

@@ -11,13 +11,13 @@ from winkeye.api.description import NOT_MODIFIED, gives, takes
 from winkeye.api.intents import MeantJson
 from winkeye.api.replies import GAMES_LANE, Prepared
 from winkeye.api.requests import Handicaps
-from winkeye.api.routes.reading import ThisAsker
+from winkeye.api.routes.stored_replies import ThisAsker
 from winkeye.api.site import Site, ThisSite
 from winkeye.api.tournament_requests import NewName
-from winkeye.recorder.players.records import PlayerJson
-from winkeye.recorder.storage.export import results_csv
-from winkeye.recorder.storage.log import RESULTS
-from winkeye.recorder.tables.standings import (
+from winkeye.hall.players.records import PlayerJson
+from winkeye.hall.storage.export import results_csv
+from winkeye.hall.storage.log import RESULTS
+from winkeye.hall.tournaments.standings import (
     NamesUsedJson,
     StandingsJson,
     names_used,

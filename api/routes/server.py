@@ -13,10 +13,10 @@ from winkeye.api.access import Grants, Refusal, give_cookie, is_token
 from winkeye.api.description import gives
 from winkeye.api.links import Role
 from winkeye.api.replies import Prepared
-from winkeye.api.routes.reading import ThisAsker
+from winkeye.api.routes.stored_replies import ThisAsker
 from winkeye.api.site import ThisSite
-from winkeye.recorder.tables.server_time import server_time_s
-from winkeye.recorder.tables.table_json import CameraJson, camera_to_json
+from winkeye.hall.tables.server_time import server_time_s
+from winkeye.hall.tables.table_json import CameraJson, camera_to_json
 from winkeye.rules.errors import WinkeyeError
 
 router = APIRouter(tags=["the server"])

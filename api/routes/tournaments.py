@@ -12,11 +12,12 @@ from winkeye.api.bodies import JsonBody, validated
 from winkeye.api.description import NOT_MODIFIED, gives, takes
 from winkeye.api.intents import MeantJson
 from winkeye.api.replies import Prepared
-from winkeye.api.routes.reading import ThisAsker
+from winkeye.api.routes.stored_replies import ThisAsker
 from winkeye.api.site import Site, ThisSite
-from winkeye.recorder.storage.export import draw_csv, standings_csv
-from winkeye.recorder.storage.log import RESULTS
+from winkeye.hall.storage.export import draw_csv, standings_csv
+from winkeye.hall.storage.log import RESULTS
 from winkeye.rules.errors import WinkeyeError
+from winkeye.rules.formats.entry_list import read_entry_list
 from winkeye.rules.formats.tournament_json import (
     EntryListJson,
     TournamentHeadingJson,
@@ -26,7 +27,6 @@ from winkeye.rules.formats.tournament_json import (
     tournament_to_json,
 )
 from winkeye.rules.tournaments import changes
-from winkeye.rules.tournaments.entry_list import read_entry_list
 from winkeye.rules.tournaments.tournament import Team, Tournament, drawn
 from winkeye.rules.words.notation import parse_points
 

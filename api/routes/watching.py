@@ -8,7 +8,7 @@ from winkeye.api.description import NOT_MODIFIED, gives
 from winkeye.api.replies import tagged_json
 from winkeye.api.routes import mat_pictures
 from winkeye.api.site import ThisSite, ThisTable
-from winkeye.recorder.tables.table_json import TableStateJson
+from winkeye.hall.tables.table_json import TableStateJson
 
 router = APIRouter(prefix="/api", tags=["watching"])
 router.include_router(mat_pictures.router)

@@ -36,7 +36,7 @@ class Hosting:
         from winkeye.api.serving.server import Server, run
         from winkeye.api.serving.token import scorers_token
         from winkeye.api.site import Settings
-        from winkeye.recorder.tables.hall import Hall
+        from winkeye.hall.tables.hall import Hall
 
         with closing(Hall(self.folder, self.cameras, self.plain_tables)) as hall, Running.lock(self.folder):
             reach = Reach(self.host, self.listener.getsockname()[1], self.public_url)

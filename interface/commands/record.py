@@ -78,8 +78,8 @@ def _follow_again(path: Path, json: bool, has_options: bool) -> None:
 def _games_in(path: Path, first: Colour | None, mat: str | None) -> list[Game]:
     """With no shot in the video, the one game that was about to begin."""
     from winkeye.recorder.cameras.video import Video
-    from winkeye.recorder.following.recording import Recording
     from winkeye.recorder.mat_size import parse_mat
+    from winkeye.recorder.watching.recording import Recording
 
     video, recording = Video(path), Recording(first, parse_mat(mat))
     with Progress(console=err, transient=True, disable=not err.is_terminal) as progress:

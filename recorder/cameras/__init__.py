@@ -1,1 +1,1 @@
-"""Frames from devices, streams and files, and the process that each camera runs in."""
+"""Frames from devices, streams and files."""

@@ -12,8 +12,7 @@ from pathlib import Path
 
 from winkeye.calibration.file import calibration_from_json
 from winkeye.calibration.geometry import Calibration, Image
-from winkeye.recorder.keeping.shelf import INDEX
-from winkeye.recorder.storage.games import StoredGame
+from winkeye.recorder.keeping.kept_frames import INDEX, FiledGame
 from winkeye.rules.errors import WinkeyeError
 from winkeye.rules.formats.fields import Field
 from winkeye.rules.formats.record_json import record_from_json, record_to_json
@@ -38,7 +37,7 @@ def corrections_in(game: Game) -> list[int]:
     ]
 
 
-def report_of(stored: StoredGame, folder: Path) -> Iterator[bytes]:
+def report_of(stored: FiledGame, folder: Path) -> Iterator[bytes]:
     """The file, a frame at a time. A game that is still in play is saved as far as it has gone."""
     frames = []
     with suppress(OSError):

@@ -10,9 +10,9 @@ from itertools import zip_longest
 
 from winkeye.readings.results import result_of
 from winkeye.recorder.cameras.video import VideoFrame
-from winkeye.recorder.following.follower import Follower
-from winkeye.recorder.following.recording import Recording
 from winkeye.recorder.keeping.reports import KeptFrame, SavedReport, is_a_persons
+from winkeye.recorder.watching.follower import Follower
+from winkeye.recorder.watching.recording import Recording
 from winkeye.rules.equipment import Colour
 from winkeye.rules.errors import WinkeyeError
 from winkeye.rules.play.events import End, Pass, Pause, Resume, Start

@@ -4,11 +4,11 @@ from typing import Annotated
 
 from typing_extensions import TypedDict
 
+from winkeye.rules.formats.entry_list import EntryList
 from winkeye.rules.formats.position_json import ResultJson, result_to_json
 from winkeye.rules.formats.shapes import About
 from winkeye.rules.match import without_handicap
 from winkeye.rules.sides import Side
-from winkeye.rules.tournaments.entry_list import EntryList
 from winkeye.rules.tournaments.progress import EntrantStanding, FixtureStatus, Progress
 from winkeye.rules.tournaments.tournament import Fixture, Format, doubled
 from winkeye.rules.words.match_line import match_line

@@ -8,7 +8,7 @@ from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi.checks import response_schema_conformance, status_code_conformance
 
 from tests.recorder.stand_ins import SQUOP_IN_DOUBT, shot
-from winkeye.recorder.tables.hall import Hall
+from winkeye.hall.tables.hall import Hall
 
 
 @pytest.mark.parametrize("mode", list(schemathesis.GenerationMode))

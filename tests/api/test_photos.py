@@ -7,7 +7,7 @@ from pydantic import TypeAdapter
 
 from tests.recorder.stand_ins import SQUOP_IN_DOUBT, jpeg_of, position
 from tests.vision.heaps import with_the_rest
-from winkeye.api.routes.score import ReadingJson
+from winkeye.api.routes.positions import ReadingJson
 from winkeye.rules.equipment import Mat
 from winkeye.vision.decode import MAX_BYTES
 

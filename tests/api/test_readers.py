@@ -9,7 +9,7 @@ import pytest
 
 from tests.recorder.stand_ins import eventually, jpeg_of, shot
 from winkeye.api import replies
-from winkeye.recorder.storage.log import Log
+from winkeye.hall.storage.log import Log
 
 EVENTS = "/api/tables/1/events"
 

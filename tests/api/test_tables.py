@@ -7,9 +7,9 @@ from pydantic import TypeAdapter
 from tests.recorder.stand_ins import SQUOP_IN_DOUBT, position, shot
 from winkeye.api import limits
 from winkeye.api.routes.games import GamesPageJson
-from winkeye.recorder.cameras.camera_reports import CameraState
-from winkeye.recorder.tables.history import HistoryJson
-from winkeye.recorder.tables.table_json import TableStateJson
+from winkeye.hall.tables.history import HistoryJson
+from winkeye.hall.tables.table_json import TableStateJson
+from winkeye.recorder.live.camera_reports import CameraState
 from winkeye.rules.formats.event_json import EVENT_TYPES
 from winkeye.rules.formats.record_json import RecordJson, record_from_json
 from winkeye.rules.formats.state_json import state_to_json

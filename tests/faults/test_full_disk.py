@@ -13,7 +13,7 @@ from tests.faults.conftest import refusal, states, winkeye_after
 
 EVENTS = "/api/tables/1/events"
 # After a checkpoint the write-ahead log is used again from its start, so a few more writes would fit.
-NO_SLACK = "from winkeye.recorder.storage.database import Database\nDatabase.checkpoint = lambda _: None"
+NO_SLACK = "from winkeye.hall.storage.database import Database\nDatabase.checkpoint = lambda _: None"
 
 
 @pytest.fixture

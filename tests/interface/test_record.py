@@ -62,5 +62,5 @@ def test_the_mats_size_reaches_the_recording(monkeypatch):
     def stop(_, mat):
         raise WinkeyeError("stopped", f"{mat.length_mm:g} by {mat.width_mm:g}")
 
-    monkeypatch.setattr("winkeye.recorder.following.recording.Recording", stop)
+    monkeypatch.setattr("winkeye.recorder.watching.recording.Recording", stop)
     assert "1500 by 900" in record("--mat", "90x150cm", VIDEO).stderr

@@ -1,9 +1,9 @@
 import pytest
 
 from tests.recorder.stand_ins import SQUOP_IN_DOUBT, position
+from winkeye.hall.tables.evidence import pot_pixel
 from winkeye.readings.editing import Action, Edit, edited
 from winkeye.readings.reading_json import reading_from_json
-from winkeye.recorder.tables.evidence import pot_pixel
 from winkeye.rules.errors import WinkeyeError
 from winkeye.rules.formats.position_json import position_from_json
 from winkeye.rules.position import FULL_SET, State

@@ -26,7 +26,7 @@ def script(tmp_path, monkeypatch):
 @pytest.fixture
 def open_hall(tmp_path, script):
     """Opens a hall on the test's one data folder. Whatever is open is closed when the test ends."""
-    from winkeye.recorder.tables.hall import Hall
+    from winkeye.hall.tables.hall import Hall
 
     with ExitStack() as halls:
         yield lambda *cameras, tables=0: halls.enter_context(

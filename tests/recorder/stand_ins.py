@@ -15,8 +15,8 @@ import numpy as np
 import PIL.Image
 
 from winkeye.calibration.geometry import Calibration
-from winkeye.recorder.cameras.seam import Check, NextGame, Seen, Status
-from winkeye.recorder.storage.pictures import Area, Picture
+from winkeye.recorder.pictures import Area, Picture
+from winkeye.recorder.watching.outputs import Check, NextGame, Seen, Status
 from winkeye.rules.equipment import Mat
 from winkeye.rules.formats.position_json import position_from_json
 from winkeye.rules.play.events import Shot

@@ -11,7 +11,7 @@ from tests.recorder.stand_ins import eventually, shot
 from winkeye.api.desk.files import plain_name
 from winkeye.api.desk.notes import LastSettings
 from winkeye.api.desk.reach import Reach
-from winkeye.recorder.tables.hall import Hall
+from winkeye.hall.tables.hall import Hall
 
 RELEASED = Path(__file__).parents[2] / "released" / "0.1" / "winkeye.sqlite3"
 

@@ -6,7 +6,7 @@ from tests.api.results import agreed_result
 from tests.api.test_tournaments import ok
 from tests.recorder.stand_ins import eventually, shot
 from winkeye.commands.hosting import VIDEO
-from winkeye.recorder.importing.records import records_in
+from winkeye.hall.importing.records import records_in
 from winkeye.rules.errors import WinkeyeError
 
 RECORD = {

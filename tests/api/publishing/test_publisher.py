@@ -10,10 +10,10 @@ from tests.recorder.stand_ins import jpeg_of, shot
 from winkeye.api.publishing import keep_published, publish
 from winkeye.api.publishing.folder import Folder
 from winkeye.api.publishing.publisher import Publisher
-from winkeye.recorder.cameras.camera_reports import CameraState, Link
-from winkeye.recorder.cameras.seam import Status
-from winkeye.recorder.storage.schema import FILE_NAME
-from winkeye.recorder.tables.presence import note_presence
+from winkeye.hall.storage.schema import FILE_NAME
+from winkeye.hall.tables.presence import note_presence
+from winkeye.recorder.live.camera_reports import CameraState, Link
+from winkeye.recorder.watching.outputs import Status
 from winkeye.rules.errors import WinkeyeError
 
 RESULT = {"type": "result", "score": "5-2"}

@@ -5,13 +5,14 @@ import pytest
 
 from tests.recorder.direct_show import MJPG, Webcam
 from tests.recorder.stand_ins import calibration_for, eventually
+from winkeye.hall.storage.database import Database
+from winkeye.hall.storage.setups import Setups
 from winkeye.recorder.cameras import feed, usb
 from winkeye.recorder.cameras.addresses import parse_source, unknown_usb_source
 from winkeye.recorder.cameras.capture import CaptureMode, frames_of, grab_frame, probe, usb_cameras
 from winkeye.recorder.cameras.feed import Feed
 from winkeye.recorder.cameras.frames import LEAST_FRAME_GAP_S
-from winkeye.recorder.cameras.setups import Setup, Setups
-from winkeye.recorder.storage.database import Database
+from winkeye.recorder.live.setup import Setup
 from winkeye.rules.errors import WinkeyeError
 
 

@@ -7,15 +7,15 @@ from dataclasses import replace
 import pytest
 from typer.testing import CliRunner
 
-from tests.recorder.following.conftest import Match
 from tests.recorder.stand_ins import position
+from tests.recorder.watching.conftest import Match
 from tests.vision.tracking.stage import Stage, calibration
 from winkeye.cli import app
+from winkeye.hall.storage.games import StoredGame
 from winkeye.recorder.keeping.cropping import Cropper
+from winkeye.recorder.keeping.kept_frames import INDEX, KeptFrames
 from winkeye.recorder.keeping.reports import report_of
 from winkeye.recorder.keeping.second_run import differences
-from winkeye.recorder.keeping.shelf import INDEX, Shelf
-from winkeye.recorder.storage.games import StoredGame
 from winkeye.rules.equipment import Colour
 from winkeye.rules.formats.record_json import record_from_json
 from winkeye.rules.play.events import Amend, Pass
@@ -23,8 +23,8 @@ from winkeye.rules.play.game import Game, replay
 
 
 class KeptMatch(Match):
-    def __init__(self, shelf):
-        self.shelf, self.cropper, self.view = shelf, Cropper(), calibration()
+    def __init__(self, kept_frames):
+        self.kept_frames, self.cropper, self.view = kept_frames, Cropper(), calibration()
         super().__init__(Game.new(first=Colour.BLUE), stage=Stage())
 
     @property
@@ -34,7 +34,7 @@ class KeptMatch(Match):
     def wait(self, seconds=1.0):
         for _ in range(round(seconds * self.frames_per_s)):
             if self.follower.wants(time_s := self.time_s + 1 / self.frames_per_s):
-                self.shelf.add(self.cropper.cropped(self.stage.frame(), self.view, time_s), self.stored, time_s)
+                self.kept_frames.add(self.cropper.cropped(self.stage.frame(), self.view, time_s), self.stored, time_s)
             super().wait(1 / self.frames_per_s)
 
     def enter(self, event):
@@ -48,18 +48,18 @@ class KeptMatch(Match):
 @pytest.fixture(scope="module")
 def report(tmp_path_factory):
     """Blue plays, green passes, red plays, and the scorer gives that last shot to yellow."""
-    shelf = Shelf(folder := tmp_path_factory.mktemp("kept"), 1)
-    shelf.turn(True)
-    match = KeptMatch(shelf)
+    kept_frames = KeptFrames(folder := tmp_path_factory.mktemp("kept"), 1)
+    kept_frames.turn(True)
+    match = KeptMatch(kept_frames)
     match.wait()
     match.play({"blue-1": (100, 60)})
     match.enter(Pass(time_s=match.time_s))
     # A crash cuts a line short.
-    with (shelf.folder_of(match.stored) / INDEX).open("a") as index:
+    with (kept_frames.folder_of(match.stored) / INDEX).open("a") as index:
         index.write('\n{"time_s": 3')
     match.play({"red-1": (-90, -70)})
     match.enter(Amend(time_s=match.time_s, event=match.game.state.last_shot.event, colour=Colour.YELLOW))
-    (path := folder / "report.zip").write_bytes(b"".join(report_of(match.stored, shelf.folder_of(match.stored))))
+    (path := folder / "report.zip").write_bytes(b"".join(report_of(match.stored, kept_frames.folder_of(match.stored))))
     return path
 
 

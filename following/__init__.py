@@ -1,0 +1,1 @@
+"""Observations of the mat in, a game's events out."""

@@ -1,0 +1,1 @@
+"""Tables, tournaments, players, storage, publishing and the desk's work."""

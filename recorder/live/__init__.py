@@ -1,0 +1,1 @@
+"""The process that each live camera runs in, and what it says to the server."""
