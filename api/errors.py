@@ -3,8 +3,6 @@
 import html
 from collections.abc import Mapping, Sequence
 from http import HTTPStatus
-from pathlib import Path
-from string import Template
 from typing import Any
 
 from fastapi import FastAPI, Request, Response
@@ -14,6 +12,7 @@ from pydantic import BaseModel
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
+from winkeye.api.page import Page
 from winkeye.rules.errors import WinkeyeError
 
 # Any other code is bad input, and a 422.
@@ -35,7 +34,14 @@ _STATUSES = {
 }
 _HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 429: {"Retry-After": "5"}}
 
-_PAGE = Path(__file__).resolve().parent / "static" / "error.html"
+_BODY = """<header class="bar">
+      <a class="brand" href="/" aria-label="winkeye"><img src="/static/icon.svg" alt="" /><span>winkeye</span></a>
+    </header>
+    <main class="start">
+      <h2>{title}</h2>
+      <p>{words}</p>
+      <a class="button primary" href="/">All tables and games</a>
+    </main>"""
 _FOR_PEOPLE = {
     401: ("That isn’t the scorer’s link", "It may be an old one, or cut short. Scan the scorer’s QR code again."),
     404: ("There is no such table, game or page", "Check the address, or choose from the tables and games."),
@@ -89,6 +95,6 @@ def _reply(request: Request, error: WinkeyeError, status: int, headers: Mapping[
     reply = ErrorReply(error=Error(code=error.code, message=error.message.encode(errors="replace").decode()))
     if "text/html" in request.headers.get("accept", "") and not request.scope["path"].startswith("/api/"):
         title, words = _FOR_PEOPLE.get(status, ("That didn't work", reply.error.message))
-        page = Template(_PAGE.read_text("utf-8")).substitute(title=title, words=html.escape(words))
+        page = Page(None, ("css/score.css",), title=title).html(_BODY.format(title=title, words=html.escape(words)))
         return HTMLResponse(page, status, headers)
     return JSONResponse(reply.model_dump(), status, headers)

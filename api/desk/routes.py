@@ -21,7 +21,7 @@ from winkeye.api.desk.desk import Desk, no_room
 from winkeye.api.desk.files import plain_name, receive_file
 from winkeye.api.desk.notes import Publishing
 from winkeye.api.desk.state import Code, DeskState, codes_of, state_of
-from winkeye.api.routes.pages import files
+from winkeye.api.page import Page
 from winkeye.api.routes.server import become_scorer
 from winkeye.api.serving.network import LOOPBACK, checked_public_url
 from winkeye.hall.storage.backups import FOLDER_NAME, back_up, kept_backups
@@ -207,6 +207,13 @@ def stop_server(desk: ThisDesk, afterwards: BackgroundTasks) -> DeskState:
     return state_of(desk)
 
 
+DESK_PAGE = Page(
+    "desk/desk.js", ("desk/desk.css",), advice="check that winkeye is running and JavaScript is on, then reload"
+)
+CODES_PAGE = Page(
+    "desk/codes.js", ("desk/desk.css",), advice="check that winkeye is running and JavaScript is on, then reload"
+)
+
 router = APIRouter()
 router.include_router(api)
 
@@ -214,12 +221,12 @@ router.include_router(api)
 @router.get("/desk", include_in_schema=False)
 async def desk_page(request: Request, desk: ThisDesk, token: str | None = None) -> Response:
     if token is None:
-        return await files.get_response("desk/desk.html", request.scope)
+        return DESK_PAGE.response()
     response = await become_scorer(request, desk.site, token)
     response.headers["Location"] = "/desk"
     return response
 
 
 @router.get("/desk/codes", include_in_schema=False)
-async def codes_page(request: Request, _: ThisDesk) -> Response:
-    return await files.get_response("desk/codes.html", request.scope)
+async def codes_page(_: ThisDesk) -> Response:
+    return CODES_PAGE.response()

@@ -2,16 +2,19 @@
 
 import posixpath
 import re
-from pathlib import Path
+from dataclasses import replace
 
-STATIC = Path(__file__).resolve().parent.parent / "static"
+from winkeye.api.page import STATIC
+from winkeye.api.routes.pages import GAME_PAGE, HOME_PAGE, PLAYERS_PAGE, TABLE_PAGE
+from winkeye.api.routes.tournament_pages import TOURNAMENT_PAGE, TOURNAMENTS_PAGE
+
 PAGES = {
-    "index.html": "index.html",
-    "table.html": "table.html",
-    "game.html": "game.html",
-    "players.html": "players/players.html",
-    "tournaments.html": "tournaments/list.html",
-    "tournament.html": "tournaments/tournament.html",
+    "index.html": HOME_PAGE,
+    "table.html": TABLE_PAGE,
+    "game.html": GAME_PAGE,
+    "players.html": PLAYERS_PAGE,
+    "tournaments.html": TOURNAMENTS_PAGE,
+    "tournament.html": TOURNAMENT_PAGE,
 }
 # A plain file server sends no such header.
 _POLICY = """<meta http-equiv="Content-Security-Policy" content="default-src 'self'; base-uri 'none'" />"""
@@ -22,11 +25,11 @@ def page_files() -> dict[str, bytes]:
     """Each page comes after all that it loads."""
     files: dict[str, bytes] = {}
     for name, source in PAGES.items():
-        page = (STATIC / source).read_text("utf-8")
+        page = replace(source, advice=_ADVICE).html()
         for loaded in re.findall(r'"/static/([^"]+)"', page):
             _add(loaded, files)
         page = page.replace('"/static/', '"static/').replace("<html ", "<html data-published ")
-        page = re.sub(r"(?<=If this stays, )[^.]+", _ADVICE, page.replace("<title>", f"{_POLICY}\n    <title>"))
+        page = page.replace("<title>", f"{_POLICY}\n    <title>")
         files[name] = page.encode()
     return files
 

@@ -1,12 +1,12 @@
-"""The pages, which are files in `api/static`."""
+"""The pages for watching and scoring, and the files in `api/static` that every page loads."""
 
 import mimetypes
-from pathlib import Path
 
 from fastapi import APIRouter, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from fastapi.staticfiles import StaticFiles
 
+from winkeye.api.page import STATIC, Page
 from winkeye.api.routes.games import GameId
 from winkeye.api.site import ThisSite, ThisTable
 
@@ -15,50 +15,75 @@ TYPES = {".js": "text/javascript", ".css": "text/css", ".html": "text/html", ".s
 for suffix, media_type in TYPES.items():
     mimetypes.add_type(media_type, suffix)
 
+HOME_PAGE = Page(
+    "pages/home.js",
+    ("css/scoreboard.css", "css/mat.css", "css/standings.css", "css/games.css", "css/home.css"),
+    css_class="home-page",
+)
+SCORE_PAGE = Page(
+    "pages/score.js",
+    ("css/scoreboard.css", "css/mat.css", "css/board.css", "css/editing.css", "css/score.css"),
+    css_class="score-page",
+    title="Score a photo",
+)
+DOCS_PAGE = Page("pages/docs.js", ("css/docs.css",), css_class="docs-page", title="HTTP API")
+TABLE_PAGE = Page(
+    "pages/table.js", ("css/scoreboard.css", "css/mat.css", "css/board.css", "css/editing.css"), css_class="table-page"
+)
+OVERLAY_PAGE = Page(
+    "pages/overlay.js",
+    ("css/scoreboard.css", "css/mat.css", "css/overlay.css"),
+    css_class="overlay-page",
+    title="Overlay",
+)
+SETUP_PAGE = Page("pages/setup.js", ("css/editing.css", "css/setup.css"), css_class="setup-page")
+GAME_PAGE = Page("pages/game.js", ("css/scoreboard.css", "css/mat.css", "css/board.css"), css_class="game-page")
+PLAYERS_PAGE = Page("players/page.js", ("css/standings.css", "css/games.css", "players/players.css"))
+
 router = APIRouter(include_in_schema=False)
-files = StaticFiles(directory=Path(__file__).resolve().parent.parent / "static", check_dir=False)
+files = StaticFiles(directory=STATIC, check_dir=False)
 
 
 @router.get("/")
-async def home(request: Request) -> Response:
-    return await files.get_response("index.html", request.scope)
+async def home() -> Response:
+    return HOME_PAGE.response()
 
 
 @router.get("/score")
-async def score(request: Request) -> Response:
-    return await files.get_response("score.html", request.scope)
+async def score() -> Response:
+    return SCORE_PAGE.response()
 
 
 @router.get("/docs")
-async def docs(request: Request) -> Response:
-    return await files.get_response("docs.html", request.scope)
+async def docs() -> Response:
+    return DOCS_PAGE.response()
 
 
 @router.get("/tables/{table}")
-async def table_page(request: Request, _: ThisTable) -> Response:
-    return await files.get_response("table.html", request.scope)
+async def table_page(_: ThisTable) -> Response:
+    return TABLE_PAGE.response()
 
 
 @router.get("/tables/{table}/overlay")
-async def overlay(request: Request, _: ThisTable) -> Response:
-    return await files.get_response("overlay.html", request.scope)
+async def overlay(_: ThisTable) -> Response:
+    return OVERLAY_PAGE.response()
 
 
 @router.get("/tables/{table}/setup")
-async def setup(request: Request, _: ThisTable) -> Response:
-    return await files.get_response("setup.html", request.scope)
+async def setup(_: ThisTable) -> Response:
+    return SETUP_PAGE.response()
 
 
 @router.get("/games/{id}")
-async def game_page(request: Request, site: ThisSite, game_id: GameId) -> Response:
+async def game_page(site: ThisSite, game_id: GameId) -> Response:
     await run_in_threadpool(site.hall.log.table_and_date, game_id)
-    return await files.get_response("game.html", request.scope)
+    return GAME_PAGE.response()
 
 
 @router.get("/players")
 @router.get("/players/{name:path}")
-async def players_page(request: Request) -> Response:
-    return await files.get_response("players/players.html", request.scope)
+async def players_page() -> Response:
+    return PLAYERS_PAGE.response()
 
 
 @router.get("/static/{path:path}")

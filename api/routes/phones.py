@@ -16,8 +16,8 @@ from pydantic import BaseModel, Field
 from winkeye.api import limits
 from winkeye.api.access import SCORER_ONLY, Bearer, Refusal
 from winkeye.api.bodies import within_limits
+from winkeye.api.page import Page
 from winkeye.api.phones.secure_port import with_secure_port
-from winkeye.api.routes.pages import files
 from winkeye.api.serving import network
 from winkeye.api.site import Settings, Site, ThisSite, ThisTable
 from winkeye.hall.tables.camera import Camera
@@ -28,6 +28,8 @@ from winkeye.recorder.cameras.phones import Posted
 from winkeye.recorder.watching.outputs import Check
 from winkeye.rules.equipment import Point
 from winkeye.rules.errors import WinkeyeError
+
+PHONE_PAGE = Page("cameras/phone.js", ("css/setup.css",), css_class="phone-page")
 
 router = APIRouter(tags=["cameras"], lifespan=with_secure_port)
 
@@ -120,8 +122,8 @@ async def send_frame(
 
 
 @router.get("/tables/{table}/phone", include_in_schema=False)
-async def phone_page(request: Request, _: ThisTable) -> Response:
-    return await files.get_response("cameras/phone.html", request.scope)
+async def phone_page(_: ThisTable) -> Response:
+    return PHONE_PAGE.response()
 
 
 @router.get("/tables/{table}/phone/secure", include_in_schema=False)

@@ -1,33 +1,37 @@
 import mimetypes
+import re
 import runpy
+from graphlib import TopologicalSorter
 
 import pytest
 
+from winkeye.api.page import STATIC
 from winkeye.api.routes import pages
 
-PAGES = {
-    "/": "index.html",
-    "/score": "score.html",
-    "/docs": "docs.html",
-    "/tables/2": "table.html",
-    "/tables/2/overlay": "overlay.html",
-    "/tables/2/setup": "setup.html",
-    "/games/1": "game.html",
-    "/static/mat.js": "mat.js",
+SCRIPTS = {
+    "/": "home",
+    "/score": "score",
+    "/docs": "docs",
+    "/tables/2": "table",
+    "/tables/2/overlay": "overlay",
+    "/tables/2/setup": "setup",
+    "/games/1": "game",
 }
 
 
-@pytest.fixture(autouse=True)
-def files(tmp_path, monkeypatch):
-    (tmp_path / "static").mkdir()
-    for name in PAGES.values():
-        (tmp_path / "static" / name).write_text(name)
-    monkeypatch.setattr(pages.files, "all_directories", [tmp_path / "static"])
+@pytest.mark.parametrize(("path", "script"), SCRIPTS.items())
+def test_each_page_loads_its_script_and_all_that_it_names_is_served(spectator, path, script):
+    loaded = re.findall(r'"(/static/[^"]+)"', spectator.get(path).text)
+    assert f"/static/pages/{script}.js" in loaded
+    assert {spectator.get(file).status_code for file in loaded} == {200}
 
 
-def test_each_page_is_its_file(spectator):
-    assert {path: spectator.get(path).text for path in PAGES} == PAGES
-    assert spectator.get("/static/mat.js").headers["content-type"].startswith("text/javascript")
+def test_the_folders_of_scripts_import_each_other_in_no_circle():
+    imports = {}
+    for script in STATIC.glob("*/*.js"):
+        imports.setdefault(script.parent.name, set()).update(re.findall(r'"\.\./(\w+)/', script.read_text("utf-8")))
+    order = list(TopologicalSorter({folder: used - {folder} for folder, used in imports.items()}).static_order())
+    assert order.index("lib") < order.index("pages")
 
 
 @pytest.mark.parametrize("path", ["none.js", "%2e%2e/data/winkeye.sqlite3", "%00", "x" * 5000])
@@ -36,10 +40,11 @@ def test_nothing_else_is_served(spectator, path):
 
 
 @pytest.mark.parametrize(("suffix", "media_type"), [(".css", "text/css"), (".js", "text/javascript")])
-def test_a_wrong_type_in_the_registry_is_overruled(spectator, tmp_path, suffix, media_type):
+def test_a_wrong_type_in_the_registry_is_overruled(spectator, tmp_path, monkeypatch, suffix, media_type):
+    monkeypatch.setattr(pages.files, "all_directories", [tmp_path])
     mimetypes.add_type("text/plain", suffix)
     runpy.run_path(pages.__file__)
-    (tmp_path / "static" / f"file{suffix}").touch()
+    (tmp_path / f"file{suffix}").touch()
     assert spectator.get(f"/static/file{suffix}").headers["content-type"].startswith(media_type)
 
 

@@ -6,7 +6,7 @@ import { Feed } from "../lib/feed.js";
 import { hint } from "../lib/forms.js";
 import { isLocal, session } from "../lib/session.js";
 import { header, link } from "../parts/header.js";
-import { Results } from "../parts/results.js";
+import { Results } from "../tournaments/results.js";
 import { staleAlarm } from "../parts/status.js";
 import { TableCard } from "../parts/table-card.js";
 

@@ -7,7 +7,7 @@ import { downloadDrawing } from "../mat/export.js";
 import { HandledMat } from "../mat/handling.js";
 import { isRing, piles, winkOf } from "../mat/piles.js";
 import { pileInWords, sideView } from "../mat/side-view.js";
-import { inspector } from "../reading/inspector.js";
+import { inspector } from "../mat/inspector.js";
 import { RealMat } from "./real-mat.js";
 import { scoreboard } from "./scoreboard.js";
 

@@ -2,8 +2,8 @@
 
 import { button, h } from "../lib/dom.js";
 import { capital, listed, stateName, winkName } from "../lib/words.js";
-import { winksOver, winksUnder } from "../mat/piles.js";
-import { chip } from "../mat/wink.js";
+import { winksOver, winksUnder } from "./piles.js";
+import { chip } from "./wink.js";
 
 export function inspector(position, wink, close) {
   const [over, under] = [winksOver, winksUnder].map((find) => listed(find(position, wink.id).map(winkName)));

@@ -6,11 +6,11 @@ import { hint, menu, tick } from "../lib/forms.js";
 import { get } from "../lib/server.js";
 import { session } from "../lib/session.js";
 import { plural } from "../lib/words.js";
-import { correctName, setHandicaps } from "../tournaments/player-forms.js";
-import { entrantStandings, gridRow, unhandicapped, verdict } from "../tournaments/standings.js";
-import { gameRow } from "./game-row.js";
-import { link, playerLink } from "./header.js";
-import { turnPages } from "./paging.js";
+import { correctName, setHandicaps } from "./player-forms.js";
+import { entrantStandings, gridRow, unhandicapped, verdict } from "./standings.js";
+import { gameRow } from "../parts/game-row.js";
+import { link, playerLink } from "../parts/header.js";
+import { turnPages } from "../parts/paging.js";
 
 const GAMES_A_PAGE = 20;
 
