@@ -32,7 +32,8 @@ def shared():
     """The folder of scenes, games and other people's photographs that lies beside the checkout."""
     folder = ROOT.parent / "shared"
     if not (folder / "scenes").is_dir():
-        pytest.skip("needs the test pictures in ../shared")
+        give_up = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
+        give_up("needs the test pictures in ../shared")
     return folder
 
 
