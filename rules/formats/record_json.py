@@ -10,10 +10,10 @@ from winkeye.rules.formats.event_json import EventJson, event_to_json, read_colo
 from winkeye.rules.formats.fields import Field
 from winkeye.rules.formats.shapes import Json
 from winkeye.rules.play.clock import LONGEST_LIMIT_S, Mode
-from winkeye.rules.play.events import Event, SetTurn
+from winkeye.rules.play.events import Event
 from winkeye.rules.play.record import Record
 
-FIRST_FORMAT, FORMAT = 1, 2
+FIRST_FORMAT, FORMAT = 1, 3
 
 
 class RecordJson(TypedDict):
@@ -29,12 +29,14 @@ class RecordJson(TypedDict):
     events: list[EventJson]
 
 
-_KNOWN = tuple(name for name in RecordJson.__annotations__ if name not in ("void", "limit_s"))
+_KNOWN = tuple(RecordJson.__annotations__)
+# A record of the first format could use these names as it liked, so its fields are kept under others.
+_RENAMED = {"void": "format_1_void", "limit_s": "format_1_limit_s"}
 
 
 def record_to_json(record: Record) -> Json:
     data: Json = {
-        "format": _format_of(record),
+        "format": FORMAT,
         "mode": record.mode.value,
         "first": record.first.value if record.first else None,
     }
@@ -54,16 +56,16 @@ def record_from_json(data: object) -> Record:
     """Checks each event by itself; `replay` checks that they fit together. Errors: `bad_record`, `bad_position`."""
     field = Field(data, "bad_record", "The record")
     _check_format(field["format"])
-    void = field["void"].value is True and field["format"].value != FIRST_FORMAT
-    limit_s = None if field["format"].value == FIRST_FORMAT else field["limit_s"].optional(read_limit)
+    is_first = field["format"].value == FIRST_FORMAT
+    renamed = {new: field[old].plain() for old, new in _RENAMED.items() if is_first and old in field.members()}
     heading = Record(
         mode=field["mode"].choice(Mode),
         first=field["first"].optional(read_colour),
         players=field["players"].optional(read_players) or {},
         match=field["match"].optional(Field.text) or None,
-        extras=field.extras((*_KNOWN, *["void"] * void, *["limit_s"] * bool(limit_s))),
-        void=void,
-        limit_s=limit_s,
+        extras=field.extras(_KNOWN) | renamed,
+        void=not is_first and field["void"].value is True,
+        limit_s=None if is_first else field["limit_s"].optional(read_limit),
     )
     events: list[Event] = []
     for index, item in enumerate(field["events"].items()):
@@ -84,14 +86,8 @@ def read_limit(field: Field) -> float:
     return field.number()
 
 
-def _format_of(record: Record) -> int:
-    """The oldest that holds it, so that an older winkeye refuses only the records that it would misread."""
-    leaves_the_rounds = any(isinstance(event, SetTurn) and event.timed for event in record.events)
-    return FORMAT if record.void or record.limit_s or leaves_the_rounds else FIRST_FORMAT
-
-
 def _check_format(field: Field) -> None:
     if field.value is None or field.whole_number() < FIRST_FORMAT:
-        field.expected(f"{FIRST_FORMAT}, which marks a file as a game record")
+        field.expected(f"{FORMAT}, which marks a file as a game record")
     if field.whole_number() > FORMAT:
         field.refuse(f"format {field.value} is newer than {FORMAT}, which this version reads. Upgrade winkeye.")

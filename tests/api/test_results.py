@@ -57,9 +57,9 @@ def test_an_order_of_finishing_must_be_whole_or_fit_the_winks(scorer, game, pott
 def test_a_past_game_is_voided_and_restored(scorer, game):
     game_id = play(scorer, shot("blue-1"), END)["game_id"]
     scorer.post("/api/tables/1/games", json={})
-    for void, result, record_format in ((True, None, 2), (False, "5–2", 1)):
+    for void, result in ((True, None), (False, "5–2")):
         assert scorer.patch(game, json={"void": void}).json()["void"] is void
-        assert (agreed_result(scorer, game_id), scorer.get(game).json()["format"]) == (result, record_format)
+        assert agreed_result(scorer, game_id) == result
 
 
 @pytest.mark.parametrize("change", [{"mode": "singles"}, {"first": "red"}])

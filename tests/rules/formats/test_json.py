@@ -119,7 +119,14 @@ def test_a_bad_event_is_named_with_its_field(event, message):
 
 def test_a_newer_format_asks_for_an_upgrade():
     with pytest.raises(WinkeyeError, match="Upgrade"):
-        record_from_json({"format": 3})
+        record_from_json({"format": 4})
+
+
+def test_an_old_records_own_use_of_a_later_name_is_kept_and_changes_nothing():
+    again = record_from_json(record_to_json(record_from_json(record(void=True, limit_s=60))))
+    assert not again.void
+    assert again.limit_s is None
+    assert again.extras == {"format_1_void": True, "format_1_limit_s": 60}
 
 
 def test_every_type_of_event_and_every_unknown_field_survives_a_round_trip():
