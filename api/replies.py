@@ -13,6 +13,7 @@ from functools import partial
 
 from fastapi import Request, Response
 from fastapi.concurrency import run_in_threadpool
+from werkzeug.http import parse_accept_header
 
 from winkeye.hall.tables.server_time import server_time_s
 
@@ -116,8 +117,7 @@ def sent(request: Request, reply: Prepared) -> Response:
     headers = _headers(reply.etag) | {"Vary": "Accept-Encoding"}
     if _has(request, reply.etag):
         return Response(status_code=304, headers=headers)
-    codings = request.headers.get("accept-encoding", "").replace(" ", "").split(",")
-    if any(coding.startswith("gzip") and coding.rstrip("0.") != "gzip;q=" for coding in codings):
+    if parse_accept_header(request.headers.get("accept-encoding")).quality("gzip"):
         return Response(reply.gzipped, headers=headers | {"Content-Encoding": "gzip"}, media_type=reply.media_type)
     return Response(gzip.decompress(reply.gzipped), headers=headers, media_type=reply.media_type)
 
