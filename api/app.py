@@ -11,7 +11,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from winkeye.api.access import COOKIES
 from winkeye.api.description import ERRORS, DescribedApp
 from winkeye.api.desk import routes as desk_routes
-from winkeye.api.desk.desk import Desk
+from winkeye.api.desk.reception import Reception
 from winkeye.api.errors import handle_errors
 from winkeye.api.routes import (
     cameras,
@@ -38,14 +38,14 @@ _PAGE_HEADERS = {"Content-Security-Policy": "default-src 'self'; img-src 'self' 
 _HEADERS_BY_TYPE = {"image/jpeg": _PICTURE_HEADERS, "text/html": _PAGE_HEADERS}
 
 
-def create_app(hall: Hall, settings: Settings, desk: Desk | None = None) -> FastAPI:
+def create_app(hall: Hall, settings: Settings, reception: Reception | None = None) -> FastAPI:
     """The hall is closed when the application stops. A desk may have put another in its place by then."""
 
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
         app.state.site = Site(hall, settings)
         try:
-            async with desk.attending(app.state) if desk else nullcontext():
+            async with reception.attending(app.state) if reception else nullcontext():
                 yield
         finally:
             app.state.site.close()
@@ -76,12 +76,12 @@ def create_app(hall: Hall, settings: Settings, desk: Desk | None = None) -> Fast
         tournament_pages,
     ):
         app.include_router(module.router, responses=ERRORS)
-    app.state.desk = desk
+    app.state.desk = reception
     handle_errors(app)
     app.add_middleware(_with_headers)
     app.add_middleware(_readers_in_turn)
-    if desk:
-        app.add_middleware(desk.reception)
+    if reception:
+        app.add_middleware(reception.admitting)
     return app
 
 

@@ -1,1 +1,1 @@
-"""The desk: what the organiser does to the running server, from a page on the laptop."""
+"""The desk on the web: its routes, and the ports and addresses that it opens."""

@@ -10,7 +10,7 @@ from pathlib import Path
 from fastapi import Request
 from fastapi.concurrency import run_in_threadpool
 
-from winkeye.api.desk.desk import no_room
+from winkeye.hall.desk.desk import no_room
 from winkeye.rules.errors import WinkeyeError
 
 STALLED_AFTER_S = 60.0

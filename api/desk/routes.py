@@ -17,13 +17,14 @@ from winkeye.api import limits
 from winkeye.api.access import SCORER_ONLY
 from winkeye.api.bodies import JsonBody, parsed_json, validated
 from winkeye.api.description import gives, takes
-from winkeye.api.desk.desk import Desk, no_room
 from winkeye.api.desk.files import plain_name, receive_file
-from winkeye.api.desk.notes import Publishing
+from winkeye.api.desk.reception import Reception
 from winkeye.api.desk.state import Code, DeskState, codes_of, state_of
 from winkeye.api.page import Page
 from winkeye.api.routes.server import become_scorer
 from winkeye.api.serving.network import LOOPBACK, checked_public_url
+from winkeye.hall.desk.desk import no_room
+from winkeye.hall.desk.notes import Publishing
 from winkeye.hall.storage.backups import FOLDER_NAME, back_up, kept_backups
 from winkeye.hall.tables.headings import new_heading
 from winkeye.recorder.mat_size import parse_mat
@@ -42,19 +43,19 @@ class ReachChange(BaseModel):
     public_url: str | None = Field(None, max_length=300, description="As for --public-url. Null or blank removes it.")
 
 
-async def _desk(request: Request, response: Response) -> Desk:
+async def _reception(request: Request, response: Response) -> Reception:
     response.headers["Cache-Control"] = "no-store"
-    desk: Desk | None = request.app.state.desk
-    if desk is None:
+    reception: Reception | None = request.app.state.desk
+    if reception is None:
         raise WinkeyeError("not_found", "The demo has no desk. Start `winkeye` with no command to open one.")
-    return desk
+    return reception
 
 
-ThisDesk = Annotated[Desk, Depends(_desk)]
+ThisReception = Annotated[Reception, Depends(_reception)]
 
 
-def _new_folder(desk: ThisDesk) -> Iterator[FilePath]:
-    folder = desk.new_folder()
+def _new_folder(reception: ThisReception) -> Iterator[FilePath]:
+    folder = reception.desk.new_folder()
     try:
         yield folder
     finally:
@@ -69,60 +70,64 @@ api = APIRouter(prefix="/api/desk", tags=["the desk"], dependencies=SCORER_ONLY)
 
 
 @api.get("")
-def desk_state(desk: ThisDesk) -> DeskState:
+def desk_state(reception: ThisReception) -> DeskState:
     """The tables, the network, and the work in hand."""
-    return state_of(desk)
+    return state_of(reception)
 
 
 @api.patch("", openapi_extra=takes(ReachChange))
-async def change_reach(request: Request, desk: ThisDesk, body: JsonBody) -> DeskState:
+async def change_reach(request: Request, reception: ThisReception, body: JsonBody) -> DeskState:
     """Let phones join or shut them out, or set the public address."""
     asked = validated(ReachChange, body)
     url = checked_public_url(text) if (text := (asked.public_url or "").strip()) else None
-    if asked.lan is False and desk.reach.is_open and request.scope["server"][0].removeprefix("::ffff:") != LOOPBACK:
+    if (
+        asked.lan is False
+        and reception.reach.is_open
+        and request.scope["server"][0].removeprefix("::ffff:") != LOOPBACK
+    ):
         message = "That would shut out this page too. Start winkeye again on the laptop, and use the desk that opens."
         raise WinkeyeError("not_from_here", message)
     if asked.lan is not None:
-        await desk.let_phones_join(asked.lan)
+        await reception.let_phones_join(asked.lan)
     if "public_url" in asked.model_fields_set:
-        desk.set_public_url(url)
-    return await run_in_threadpool(state_of, desk)
+        reception.set_public_url(url)
+    return await run_in_threadpool(state_of, reception)
 
 
 @api.get("/codes")
-def desk_codes(desk: ThisDesk) -> list[Code]:
+def desk_codes(reception: ThisReception) -> list[Code]:
     """The spectators', the scorer's and each table's link, with its QR code."""
-    return codes_of(desk)
+    return codes_of(reception)
 
 
 @api.put("/tables/{table}")
-def use_table(desk: ThisDesk, table: TableNumber) -> DeskState:
+def use_table(reception: ThisReception, table: TableNumber) -> DeskState:
     """Add a table, or bring a retired one back."""
-    desk.site.hall.use_table(table)
-    return state_of(desk)
+    reception.site.hall.use_table(table)
+    return state_of(reception)
 
 
 @api.delete("/tables/{table}")
-async def retire_table(desk: ThisDesk, table: TableNumber) -> DeskState:
+async def retire_table(reception: ThisReception, table: TableNumber) -> DeskState:
     """Take a table off the pages. Its games stay."""
-    site = desk.site
+    site = reception.site
     if table in site.hall.tables:
         await run_in_threadpool(site.hall.retire_table, site.hall.tables[table])
         site.end_streams(table)
-    return await run_in_threadpool(state_of, desk)
+    return await run_in_threadpool(state_of, reception)
 
 
 @api.get("/backup", response_class=Response, responses=gives(_SQLITE))
-def save_backup(desk: ThisDesk, folder: NewFolder) -> Response:
+def save_backup(reception: ThisReception, folder: NewFolder) -> Response:
     """The whole database, with cameras' passwords."""
-    back_up(desk.folder, out := folder / f"winkeye-{date.today()}.sqlite3")
+    back_up(reception.desk.folder, out := folder / f"winkeye-{date.today()}.sqlite3")
     return FileResponse(out, filename=out.name, media_type=_SQLITE, headers={"Cache-Control": "no-store"})
 
 
 @api.post("/restore", openapi_extra=_TAKES_A_FILE)
 async def restore_backup(
     request: Request,
-    desk: ThisDesk,
+    reception: ThisReception,
     folder: NewFolder,
     kept: Annotated[str | None, Query(description="The name of one in `backups`, to be used for the body.")] = None,
 ) -> DeskState:
@@ -130,21 +135,21 @@ async def restore_backup(
     copy = folder / "backup.sqlite3"
     if kept is None:
         await receive_file(request, copy)
-    elif kept not in kept_backups(desk.folder):
+    elif kept not in kept_backups(reception.desk.folder):
         raise WinkeyeError("not_found", "That backup is no longer kept. Choose another.")
     else:
         try:
-            await run_in_threadpool(shutil.copyfile, desk.folder / FOLDER_NAME / kept, copy)
+            await run_in_threadpool(shutil.copyfile, reception.desk.folder / FOLDER_NAME / kept, copy)
         except OSError as error:
             raise no_room(error) from None
-    await desk.restore(copy)
-    return await run_in_threadpool(state_of, desk)
+    await reception.restore(copy)
+    return await run_in_threadpool(state_of, reception)
 
 
 @api.post("/imports", openapi_extra=_TAKES_A_FILE)
 async def import_file(
     request: Request,
-    desk: ThisDesk,
+    reception: ThisReception,
     name: Annotated[str, Query(max_length=1000, description="The file's name.")] = "The file",
     game: Annotated[str, Query(description="For a video: JSON with `players`, `match`, `mode` and `first`.")] = "{}",
     mat: Annotated[str | None, Query(description="For a video: the mat's size, if it isn't the usual.")] = None,
@@ -152,22 +157,22 @@ async def import_file(
     """Begin to import a file of records, or a video. `imports` then gives its progress."""
     heading, size = new_heading(parsed_json(game, "The field game")), parse_mat(mat)
     with ExitStack() as unless_taken:
-        unless_taken.callback(shutil.rmtree, folder := desk.new_folder(), ignore_errors=True)
+        unless_taken.callback(shutil.rmtree, folder := reception.desk.new_folder(), ignore_errors=True)
         await receive_file(request, path := folder / plain_name(name))
-        desk.importer.add(path, heading, size)
+        reception.desk.importer.add(path, heading, size)
         unless_taken.pop_all()
-    return await run_in_threadpool(state_of, desk)
+    return await run_in_threadpool(state_of, reception)
 
 
 @api.delete("/imports/{id}")
-def drop_import(desk: ThisDesk, import_id: Annotated[int, Path(alias="id")]) -> DeskState:
+def drop_import(reception: ThisReception, import_id: Annotated[int, Path(alias="id")]) -> DeskState:
     """Give up an import, or take a finished one off the list."""
-    desk.importer.drop(import_id)
-    return state_of(desk)
+    reception.desk.importer.drop(import_id)
+    return state_of(reception)
 
 
 @api.put("/publishing", openapi_extra=takes(Publishing))
-def start_publishing(desk: ThisDesk, body: JsonBody) -> DeskState:
+def start_publishing(reception: ThisReception, body: JsonBody) -> DeskState:
     """Begin to make the static site."""
     asked = validated(Publishing, body)
     # Windows' "Copy as path" adds quotes.
@@ -175,36 +180,36 @@ def start_publishing(desk: ThisDesk, body: JsonBody) -> DeskState:
     if not (FilePath(folder).is_absolute() and folder.isprintable()):
         example = FilePath.home() / "winkeye-site"
         raise WinkeyeError("bad_folder", f"Give the folder's whole path on the laptop, such as {example}.")
-    desk.publish(asked.model_copy(update={"folder": folder}))
-    return state_of(desk)
+    reception.desk.publish(asked.model_copy(update={"folder": folder}))
+    return state_of(reception)
 
 
 @api.delete("/publishing")
-def stop_publishing(desk: ThisDesk) -> DeskState:
+def stop_publishing(reception: ThisReception) -> DeskState:
     """Stop keeping the site up to date. Its folder stays."""
-    desk.stop_publishing()
-    return state_of(desk)
+    reception.desk.stop_publishing()
+    return state_of(reception)
 
 
 @api.post("/demo")
-def play_demo(desk: ThisDesk) -> DeskState:
+def play_demo(reception: ThisReception) -> DeskState:
     """Play the demo from its beginning, as table 1 of a server at `demo_port`."""
-    desk.demo.play(desk.reach.host, desk.site.settings.token)
-    return state_of(desk)
+    reception.demo.play(reception.reach.host, reception.site.settings.token)
+    return state_of(reception)
 
 
 @api.delete("/demo")
-def stop_demo(desk: ThisDesk) -> DeskState:
+def stop_demo(reception: ThisReception) -> DeskState:
     """Stop the demo."""
-    desk.demo.stop()
-    return state_of(desk)
+    reception.demo.stop()
+    return state_of(reception)
 
 
 @api.post("/stop")
-def stop_server(desk: ThisDesk, afterwards: BackgroundTasks) -> DeskState:
+def stop_server(reception: ThisReception, afterwards: BackgroundTasks) -> DeskState:
     """Stop winkeye, as Ctrl-C does."""
-    afterwards.add_task(desk.server.stop)
-    return state_of(desk)
+    afterwards.add_task(reception.server.stop)
+    return state_of(reception)
 
 
 DESK_PAGE = Page(
@@ -219,14 +224,14 @@ router.include_router(api)
 
 
 @router.get("/desk", include_in_schema=False)
-async def desk_page(request: Request, desk: ThisDesk, token: str | None = None) -> Response:
+async def desk_page(request: Request, reception: ThisReception, token: str | None = None) -> Response:
     if token is None:
         return DESK_PAGE.response()
-    response = await become_scorer(request, desk.site, token)
+    response = await become_scorer(request, reception.site, token)
     response.headers["Location"] = "/desk"
     return response
 
 
 @router.get("/desk/codes", include_in_schema=False)
-async def codes_page(_: ThisDesk) -> Response:
+async def codes_page(_: ThisReception) -> Response:
     return CODES_PAGE.response()

@@ -8,12 +8,12 @@ import segno
 from platformdirs import user_documents_path
 from pydantic import BaseModel, Field
 
-from winkeye.api.desk.awake import Wakefulness
-from winkeye.api.desk.desk import Desk
-from winkeye.api.desk.notes import Publishing
-from winkeye.api.desk.publisher import PublishingStage
+from winkeye.api.desk.reception import Reception
 from winkeye.api.links import Grant, Role
 from winkeye.api.serving.token import scorers_path
+from winkeye.hall.desk.awake import Wakefulness
+from winkeye.hall.desk.notes import Publishing
+from winkeye.hall.desk.publishing import PublishingStage
 from winkeye.hall.importing.importer import Import
 from winkeye.hall.storage.backups import kept_backups
 from winkeye.hall.tables.table import Table
@@ -67,8 +67,9 @@ class Code(BaseModel):
     qr: str = Field(description="The link's QR code, as a data: URL.")
 
 
-def state_of(desk: Desk) -> DeskState:
-    hall, reach, (stage, news) = desk.site.hall, desk.reach, desk.publisher.news
+def state_of(reception: Reception) -> DeskState:
+    desk, reach = reception.desk, reception.reach
+    hall, (stage, news) = desk.hall, desk.publisher.news
     publishing = desk.last.publishing or Publishing(folder=str(user_documents_path() / "winkeye-site"))
     backups = kept_backups(desk.folder).items()
     return DeskState(
@@ -87,20 +88,20 @@ def state_of(desk: Desk) -> DeskState:
         restored=desk.restored,
         imports=list(desk.importer.imports.values()),
         publishing=PublishingState(**publishing.model_dump(), stage=stage, news=news),
-        demo_port=desk.demo.port,
+        demo_port=reception.demo.port,
         notices=hall.notices(),
     )
 
 
-def codes_of(desk: Desk) -> list[Code]:
+def codes_of(reception: Reception) -> list[Code]:
     """Scoring must go on when the internet doesn't, so these are on the hall's own address if phones may use that."""
-    reach, token = desk.reach, desk.site.settings.token
+    reach, token = reception.reach, reception.site.settings.token
     url = reach.hall_urls[0] if reach.is_open else reach.url
     return [
         _code("spectators", f"{url}/"),
         *([_code("public", f"{reach.url}/")] if reach.url != url else []),
         _code("scorer", url + scorers_path(token)),
-        *(_code("table", f"{url}/join?key={Grant(Role.PLAYERS, n).key(token)}", n) for n in desk.site.hall.tables),
+        *(_code("table", f"{url}/join?key={Grant(Role.PLAYERS, n).key(token)}", n) for n in reception.site.hall.tables),
     ]
 
 

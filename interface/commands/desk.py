@@ -26,8 +26,8 @@ def desk(
 ) -> None:
     """Start with the last settings, and open the desk in a browser. If winkeye is running, open its desk."""
     say("Starting winkeye…")
-    from winkeye.api.desk.notes import LastSettings, Running
     from winkeye.api.serving.network import EVERY_ADDRESS, LOOPBACK, listen
+    from winkeye.hall.desk.notes import LastSettings, Running
 
     folder = data_folder(data)
     with ExitStack() as starting:

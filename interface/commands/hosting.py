@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING
 from winkeye.console import out
 
 if TYPE_CHECKING:
-    from winkeye.api.desk.notes import LastSettings
     from winkeye.api.desk.reach import Reach
+    from winkeye.hall.desk.notes import LastSettings
     from winkeye.recorder.cameras.addresses import Source
 
 VIDEO = Path(__file__).parent.parent / "demo.mp4"
@@ -30,21 +30,21 @@ class Hosting:
     def run(self, last: "LastSettings | None" = None, when_ready: Callable[[str], None] | None = None) -> None:
         """With settings to keep, the server has a desk. `when_ready` is given its address, in place of the links."""
         from winkeye.api.app import create_app
-        from winkeye.api.desk.desk import Desk
-        from winkeye.api.desk.notes import Running
         from winkeye.api.desk.reach import Reach
+        from winkeye.api.desk.reception import Reception
         from winkeye.api.serving.server import Server, run
         from winkeye.api.serving.token import scorers_token
         from winkeye.api.site import Settings
+        from winkeye.hall.desk.notes import Running
         from winkeye.hall.tables.hall import Hall
 
         with closing(Hall(self.folder, self.cameras, self.plain_tables)) as hall, Running.lock(self.folder):
             reach = Reach(self.host, self.listener.getsockname()[1], self.public_url)
             settings = Settings(scorers_token(self.folder), reach.url, bool(self.public_url), (reach.host, reach.port))
-            desk = Desk(self.folder, reach, last, VIDEO, create_app) if last else None
-            server = Server(create_app(hall, settings, desk))
-            if desk:
-                desk.server = server
+            reception = Reception(reach, last, VIDEO, create_app) if last else None
+            server = Server(create_app(hall, settings, reception))
+            if reception:
+                reception.server = server
                 Running(url=reach.own_url).save(self.folder)
             if when_ready:
                 when_ready(reach.own_url)

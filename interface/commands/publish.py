@@ -20,12 +20,13 @@ def publish(
     watch: Annotated[bool, typer.Option("--watch", help="Keep it up to date, live tables too, until Ctrl-C.")] = False,
 ) -> None:
     """Make a site of the tournaments, players and replays, for any web host."""
-    from winkeye.api import publishing
+    from winkeye.api.published_pages import page_files
+    from winkeye.hall.publishing import publisher
 
     say = partial(console.out.print, soft_wrap=True)
     if watch:
         with suppress(KeyboardInterrupt):
-            publishing.keep_published(data_folder(data), out, pictures, say)
+            publisher.keep_published(data_folder(data), out, page_files, pictures, say)
     else:
-        games = publishing.publish(data_folder(data), out, pictures)
+        games = publisher.publish(data_folder(data), out, page_files, pictures)
         say(f"Published {games} game{'' if games == 1 else 's'} to {out}. Copy that folder to any web host.")

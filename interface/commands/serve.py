@@ -25,8 +25,8 @@ def serve(
     data: DataOption = None,
 ) -> None:
     """Run live tables, their pages and the HTTP API."""
-    from winkeye.api.desk.notes import LastSettings
     from winkeye.api.serving import network
+    from winkeye.hall.desk.notes import LastSettings
     from winkeye.recorder.cameras.addresses import SourceKind, parse_source
     from winkeye.recorder.cameras.capture import probe
 

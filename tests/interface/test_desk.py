@@ -4,7 +4,7 @@ from urllib.parse import urlsplit
 
 from benchmarks.kit.serving import scorer_at
 from tests.interface.desk_rig import WIFI, Laptop, needs_linux
-from winkeye.api.desk.notes import LastSettings, Running
+from winkeye.hall.desk.notes import LastSettings, Running
 
 
 @needs_linux

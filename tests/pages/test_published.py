@@ -14,9 +14,9 @@ from playwright.sync_api import expect
 from tests.pages.looking import confirm, press, saved
 from tests.pages.rig import PHONE, PageServer
 from tests.recorder.stand_ins import position, shot
-from winkeye.api.publishing import publish
-from winkeye.api.publishing.folder import Folder
-from winkeye.api.publishing.publisher import Publisher
+from winkeye.api.published_pages import page_files
+from winkeye.hall.publishing.folder import Folder
+from winkeye.hall.publishing.publisher import Publisher, publish
 
 NAME, CUP = '<img src=x onerror="alert(1)"> É/?#%&', "<b>Cup</b> & 100%"
 POT = {"type": "shot", "colour": "blue", "position": position("green-1", potted=["blue-1"])}
@@ -47,7 +47,7 @@ def club(browser, tmp_path_factory):
         players = {"blue": NAME, "red": NAME, "green": other, "yellow": other}
         server.request("PATCH", f"/api/games/{state['game_id']}", json={"players": players})
         server.play(shot("blue-1"), shot("blue-1", "green-1"), POT, {"type": "result", "score": "6-1"})
-        publisher = Publisher(data, Folder(root / "club" / "winks", data), pictures=True)
+        publisher = Publisher(data, Folder(root / "club" / "winks", data), page_files, pictures=True)
         publisher.update(watching=True)
         host.failed = []
         threading.Thread(target=host.serve_forever, daemon=True).start()
@@ -138,7 +138,7 @@ def test_the_real_mat_shows_live_in_replays_and_on_the_site_while_the_scorer_all
         page.locator(f".commentary [data-key='{events[1]}']").click()
         assert expect_picture(page, "As it was then.").endswith(f"/{events[1]}")
 
-        publish(tmp_path, club.root / "club" / "pictured", pictures=True)
+        publish(tmp_path, club, page_files.root / "club" / "pictured", pictures=True)
         replay = visit(f"{club.site}/../pictured/game.html?id={game}#event-{events[1]}")
         assert expect_picture(replay, "As it was then.").endswith(f"/{events[1]}.jpg")
         assert club.failed == []

@@ -9,8 +9,8 @@ from tests.api.results import code
 from tests.api.test_tournaments import make, ok
 from tests.recorder.stand_ins import eventually, shot
 from winkeye.api.desk.files import plain_name
-from winkeye.api.desk.notes import LastSettings
 from winkeye.api.desk.reach import Reach
+from winkeye.hall.desk.notes import LastSettings
 from winkeye.hall.tables.hall import Hall
 
 RELEASED = Path(__file__).parents[2] / "released" / "0.1" / "winkeye.sqlite3"
@@ -42,7 +42,7 @@ def test_a_retired_table_keeps_its_games_stays_retired_and_comes_back_as_it_was(
     state = ok(scorer.get("/api/tables/1"))
     assert (state["match"], state["players"]["blue"], state["clock"]["paused"]) == ("Plate", "Anne", True)
     ok(scorer.delete("/api/desk/tables/2"))
-    desk.site.hall.close()
+    desk.hall.close()
     with closing(Hall(desk.folder)) as hall:
         assert list(hall.tables) == [1, 3]
 
@@ -118,7 +118,7 @@ def test_the_laptop_is_kept_awake_only_during_play(scorer, monkeypatch):
     def becomes(state):
         return eventually(lambda: ok(scorer.get("/api/desk"))["awake"] == state)
 
-    monkeypatch.setattr("winkeye.api.desk.awake.LULL_S", 0)
+    monkeypatch.setattr("winkeye.hall.desk.awake.LULL_S", 0)
     assert becomes("not_needed")
     ok(scorer.post("/api/tables/1/events", json={"type": "start", "first": "red"}))
     assert becomes("kept")

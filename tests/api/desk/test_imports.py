@@ -89,5 +89,5 @@ def test_a_video_is_followed_with_its_progress_shown_and_another_can_be_given_up
     [summary] = ok(scorer.get("/api/games"))["games"]
     assert (good["games"], summary["mode"], summary["players"]) == ([summary["id"]], "singles", RECORD["players"])
     assert summary["shots"] > 5
-    assert desk.site.hall.log.pictured_events(summary["id"])
+    assert desk.hall.log.pictured_events(summary["id"])
     assert list((desk.folder / "scratch").iterdir()) == []

@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 
 from tests.recorder.stand_ins import jpeg_of, shot
-from winkeye.api.publishing import keep_published, publish
-from winkeye.api.publishing.folder import Folder
-from winkeye.api.publishing.publisher import Publisher
+from winkeye.api.published_pages import page_files
+from winkeye.hall.publishing.folder import Folder
+from winkeye.hall.publishing.publisher import Publisher, keep_published, publish
 from winkeye.hall.storage.schema import FILE_NAME
 from winkeye.hall.tables.presence import note_presence
 from winkeye.recorder.live.camera_reports import CameraState, Link
@@ -45,7 +45,7 @@ def files(out):
 def test_the_files_are_the_servers_own_replies(scorer, game, data, out):
     play(scorer, shot("blue-1"), RESULT)
     scorer.post("/api/tournaments", json={"name": "Open", "format": "all_play_all", "entrants": [["Ann"], ["Cy"]]})
-    assert publish(data, out) == 1
+    assert publish(data, out, page_files) == 1
     names = {kind: dict(pairs) for kind, pairs in read(out, "api/file-names").items()}
     same = [game, f"{game}/real-mat", "/api/names", "/api/equipment", "/api/tournaments", "/api/tournaments/1"]
     for name, path in {
@@ -60,7 +60,7 @@ def test_the_files_are_the_servers_own_replies(scorer, game, data, out):
 
 
 def test_a_watched_table_is_live_and_says_nothing_of_its_camera(scorer, game, hall, data, out, settings):
-    publisher, table = Publisher(data, Folder(out, data), pictures=False), hall.tables[1]
+    publisher, table = Publisher(data, Folder(out, data), page_files, pictures=False), hall.tables[1]
     play(scorer, shot("blue-1"))
     table.set_camera(CameraState("cam.test", Link.ONLINE, trouble="cam.test is slow", status=Status("On", True)))
     note_presence(data, [table])
@@ -78,7 +78,7 @@ def test_a_watched_table_is_live_and_says_nothing_of_its_camera(scorer, game, ha
 
 
 def test_a_shot_replaces_only_its_own_files_and_each_whole_with_a_later_time(scorer, game, data, out):
-    publisher = Publisher(data, Folder(out, data), pictures=False)
+    publisher = Publisher(data, Folder(out, data), page_files, pictures=False)
     play(scorer, shot("blue-1"))
     publisher.update(watching=False)
     before = {name: path.stat() for name, path in files(out).items()}
@@ -93,7 +93,7 @@ def test_a_shot_replaces_only_its_own_files_and_each_whole_with_a_later_time(sco
 
 def test_pictures_need_both_the_option_and_the_scorers_leave(scorer, game, hall, data, out):
     def pictures(**options):
-        publish(data, out, **options)
+        publish(data, out, page_files, **options)
         return [path.read_bytes() for path in out.rglob("*.jpg")], read(out, "api/tables/1")["mat_picture"]
 
     table = hall.tables[1]
@@ -102,7 +102,7 @@ def test_pictures_need_both_the_option_and_the_scorers_leave(scorer, game, hall,
     table.keep_mat_picture(table.basis_and_game()[0], jpeg_of(10))
     assert pictures(pictures=True) == ([jpeg_of(10)], 0)
     assert pictures() == ([], None)
-    watcher = Publisher(data, Folder(out, data), pictures=True)
+    watcher = Publisher(data, Folder(out, data), page_files, pictures=True)
     for shown in (True, False):
         table.show_mat(shown)
         watcher.update(watching=True)
@@ -112,10 +112,10 @@ def test_pictures_need_both_the_option_and_the_scorers_leave(scorer, game, hall,
 def test_a_corrected_name_leaves_no_trace_and_the_hosts_own_files_stay(scorer, game, data, out):
     play(scorer, RESULT)
     scorer.patch("/api/players/Ann", json={"name": "Misspelt"})
-    publish(data, out)
+    publish(data, out, page_files)
     (out / "CNAME").write_text("winks.example.org")
     scorer.patch("/api/players/Misspelt", json={"name": "Anne"})
-    publish(data, out)
+    publish(data, out, page_files)
     assert [name for name, path in files(out).items() if b"Misspelt" in path.read_bytes()] == []
     assert (out / "CNAME").exists()
 
@@ -131,7 +131,7 @@ def test_a_wrong_folder_is_refused_and_left_as_it_was(data, out, tmp_path):
         (tmp_path / "nowhere", out / "new", "no games"),
     ):
         with pytest.raises(WinkeyeError, match=words):
-            publish(source, target)
+            publish(source, target, page_files)
     assert [(path.name, path.read_text()) for path in out.iterdir()] == [("index.html", "The club's own")]
 
 
@@ -140,7 +140,7 @@ def test_watching_outlasts_a_failure_keeps_others_out_and_ends_tidily(scorer, ga
         told.append(words)
         if len(told) == 1:
             with pytest.raises(WinkeyeError, match="Another winkeye"):
-                publish(data, out)
+                publish(data, out, page_files)
             obstacle.mkdir()
             play(scorer, shot("blue-1"))
         elif len(told) == 2:
@@ -150,7 +150,7 @@ def test_watching_outlasts_a_failure_keeps_others_out_and_ends_tidily(scorer, ga
 
     told, obstacle = [], out / "api" / ".tables.json.part"
     with pytest.raises(KeyboardInterrupt):
-        keep_published(data, out, tell=tell)
+        keep_published(data, out, page_files, tell=tell)
     assert "Trying again" in told[1]
     assert [read(out, "api/tables")[0][key] for key in ("event_count", "watched_at_s")] == [1, None]
 
@@ -159,7 +159,7 @@ def test_a_damaged_game_keeps_its_result_and_has_no_replay(scorer, game, data, o
     play(scorer, shot("blue-1"), RESULT)
     with closing(sqlite3.connect(data / FILE_NAME)) as connection:
         connection.executescript("DROP TRIGGER no_update_events; UPDATE events SET event = '{' WHERE number = 1")
-    publish(data, out)
+    publish(data, out, page_files)
     history = read(out, f"{game}/history")
     assert (history["game"]["result"]["text"], history["steps"], "damaged" in history["damage"]) == ("5–2", [], True)
 
@@ -167,4 +167,4 @@ def test_a_damaged_game_keeps_its_result_and_has_no_replay(scorer, game, data, o
 def test_the_games_of_version_0_1_are_published(tmp_path, out):
     (old := tmp_path / "old").mkdir()
     shutil.copy(Path(__file__).parents[2] / "released" / "0.1" / FILE_NAME, old)
-    assert publish(old, out) == len(read(out, "api/matches/all/games")["games"]) > 0
+    assert publish(old, out, page_files) == len(read(out, "api/matches/all/games")["games"]) > 0

@@ -10,7 +10,8 @@ from typing import Literal
 
 import psutil
 
-from winkeye.api.desk.notes import Publishing
+from winkeye.hall.desk.notes import Publishing
+from winkeye.hall.publishing.publisher import Pages, keep_published, publish
 from winkeye.recorder.processes import PIPE_BROKEN, Child, Pipe
 from winkeye.recorder.workers import SCORERS_PRIORITY
 from winkeye.rules.errors import WinkeyeError
@@ -22,15 +23,15 @@ PublishingStage = Literal["idle", "working", "watching", "done", "failed"]
 
 
 class PublishingProcess:
-    def __init__(self, data: Path) -> None:
+    def __init__(self, data: Path, pages: Pages) -> None:
         self.news: tuple[PublishingStage, str] = "idle", ""
-        self._data, self._lock = data, threading.RLock()
+        self._data, self._pages, self._lock = data, pages, threading.RLock()
         self._work: tuple[Child, threading.Thread] | None = None
 
     def start(self, asked: Publishing) -> None:
         with self._lock:
             self.stop()
-            self.news, child = ("working", ""), Child(_publish, self._data, asked)
+            self.news, child = ("working", ""), Child(_publish, self._data, self._pages, asked)
             self._work = child, threading.Thread(target=self._listen, args=(child,), name="publisher", daemon=True)
             self._work[1].start()
 
@@ -54,9 +55,7 @@ class PublishingProcess:
         child.close()
 
 
-def _publish(pipe: Pipe, data: Path, asked: Publishing) -> None:
-    from winkeye.api.publishing import keep_published, publish
-
+def _publish(pipe: Pipe, data: Path, pages: Pages, asked: Publishing) -> None:
     def stop_when_told() -> None:
         with suppress(*PIPE_BROKEN):
             pipe.recv()
@@ -68,8 +67,10 @@ def _publish(pipe: Pipe, data: Path, asked: Publishing) -> None:
         if asked.watch:
             signal.signal(signal.SIGINT, signal.default_int_handler)
             threading.Thread(target=stop_when_told, daemon=True).start()
-            keep_published(data, Path(asked.folder), asked.pictures, lambda words: pipe.send(("watching", words)))
-        games = publish(data, Path(asked.folder), asked.pictures)
+            keep_published(
+                data, Path(asked.folder), pages, asked.pictures, lambda words: pipe.send(("watching", words))
+            )
+        games = publish(data, Path(asked.folder), pages, asked.pictures)
         pipe.send(("done", f"Published {games} game{'' if games == 1 else 's'} at {time.strftime('%H:%M')}."))
     except WinkeyeError as error:
         pipe.send(("failed", error.message))

@@ -4,7 +4,8 @@ import hashlib
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 
-from winkeye.api.replies import compact_json
+from pydantic_core import to_json
+
 from winkeye.hall.players.figures import ShotTaken
 from winkeye.hall.players.records import record_of
 from winkeye.hall.storage.archive import Archive
@@ -31,8 +32,8 @@ def game_files(archive: Archive, stored: StoredGame, damaged: Summary | None) ->
         words = "This game is damaged. Its replay is published once it has been opened in winkeye, which repairs it."
         history |= {"game": summary_to_json(damaged), "steps": [], "damage": words}
     return {
-        f"api/games/{stored.id}.json": compact_json(record_to_json(stored.game.record)),
-        f"api/games/{stored.id}/history.json": compact_json(history),
+        f"api/games/{stored.id}.json": to_json(record_to_json(stored.game.record)),
+        f"api/games/{stored.id}/history.json": to_json(history),
     }
 
 
@@ -50,15 +51,15 @@ def table_state(stored: StoredGame, billing: Billing, pictured: Sequence[int], p
 def table_files(states: Mapping[int, Json], watched_at_s: float | None) -> Files:
     stamped = {number: state | {"watched_at_s": watched_at_s} for number, state in states.items()}
     return {
-        **{f"api/tables/{number}.json": compact_json(state) for number, state in stamped.items()},
-        "api/tables.json": compact_json(list(stamped.values())),
+        **{f"api/tables/{number}.json": to_json(state) for number, state in stamped.items()},
+        "api/tables.json": to_json(list(stamped.values())),
     }
 
 
 def list_files(archive: Archive, summaries: Sequence[Summary]) -> Files:
     """Each is whole, and the page cuts it into pages."""
     return {
-        f"api/matches/{_file_name(match)}/games.json": compact_json(
+        f"api/matches/{_file_name(match)}/games.json": to_json(
             {"games": list(map(summary_to_json, games)), "total": len(games), "limit": len(games), "offset": 0}
         )
         for match, games in _by_match(archive, summaries).items()
@@ -73,24 +74,24 @@ def result_files(
     plans = [progress.tournament for progress in tournaments]
     names = names_used(summaries, plans)
     for name in names["players"]:
-        files[f"api/players/{_file_name(name)}.json"] = compact_json(record_of(name, summaries, plans, shots_of))
+        files[f"api/players/{_file_name(name)}.json"] = to_json(record_of(name, summaries, plans, shots_of))
     for match, games in _by_match(archive, summaries).items():
         folder = f"api/matches/{_file_name(match)}"
         files[f"{folder}/results.csv"] = results_csv(reversed(games), handicaps)
         for name, handicapped in (("standings", False), ("standings-handicapped", True)):
-            files[f"{folder}/{name}.json"] = compact_json(standings_of(games, match, handicaps(match), handicapped))
+            files[f"{folder}/{name}.json"] = to_json(standings_of(games, match, handicaps(match), handicapped))
     for progress in tournaments:
         folder = f"api/tournaments/{progress.tournament.id}"
-        files[f"{folder}.json"] = compact_json(tournament_to_json(progress))
+        files[f"{folder}.json"] = to_json(tournament_to_json(progress))
         files |= {f"{folder}/standings.csv": standings_csv(progress), f"{folder}/draw.csv": draw_csv(progress)}
     players = {name for each in summaries for name in each.players.values()}.union(*(plan.names for plan in plans))
     matches = {each.match for each in summaries if each.match} | {plan.name for plan in plans}
     spellings = {"players": sorted(players), "matches": sorted(matches)}
     index = {kind: [(name, _file_name(name)) for name in each] for kind, each in spellings.items()}
     return files | {
-        "api/file-names.json": compact_json(index),
-        "api/names.json": compact_json(names),
-        "api/tournaments.json": compact_json(list(map(tournament_heading_to_json, tournaments))),
+        "api/file-names.json": to_json(index),
+        "api/names.json": to_json(names),
+        "api/tournaments.json": to_json(list(map(tournament_heading_to_json, tournaments))),
     }
 
 

@@ -5,6 +5,7 @@ import re
 from dataclasses import replace
 
 from winkeye.api.page import STATIC
+from winkeye.api.routes.equipment import EQUIPMENT
 from winkeye.api.routes.pages import GAME_PAGE, HOME_PAGE, PLAYERS_PAGE, TABLE_PAGE
 from winkeye.api.routes.tournament_pages import TOURNAMENT_PAGE, TOURNAMENTS_PAGE
 
@@ -23,7 +24,7 @@ _ADVICE = "check that JavaScript is on, and that this page came from a web serve
 
 def page_files() -> dict[str, bytes]:
     """Each page comes after all that it loads."""
-    files: dict[str, bytes] = {}
+    files = {"api/equipment.json": EQUIPMENT.model_dump_json().encode()}
     for name, source in PAGES.items():
         page = replace(source, advice=_ADVICE).html()
         for loaded in re.findall(r'"/static/([^"]+)"', page):

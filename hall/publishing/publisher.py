@@ -9,14 +9,12 @@ from pathlib import Path
 from typing import NoReturn
 
 from filelock import FileLock, Timeout
+from pydantic_core import to_json
 
-from winkeye.api.publishing import contents
-from winkeye.api.publishing.folder import Folder
-from winkeye.api.publishing.pages import page_files
-from winkeye.api.replies import compact_json
-from winkeye.api.routes.equipment import EQUIPMENT
 from winkeye.hall.players.figures import ShotTaken
 from winkeye.hall.players.records import ShotBook
+from winkeye.hall.publishing import contents
+from winkeye.hall.publishing.folder import Folder
 from winkeye.hall.storage.archive import Archive
 from winkeye.hall.storage.games import StoredGame, Summary
 from winkeye.hall.tables.presence import Presence, read_presence
@@ -27,17 +25,22 @@ LOOK_EVERY_S = 0.2
 # A watched site's tables are written this often even if nothing happens, so that pages can tell when it has stopped.
 STAMP_EVERY_S = 20
 
+Pages = Callable[[], contents.Files]
+"""Gives the files that are the same on every site, each after those that it loads."""
 
-def publish(data: Path, out: Path, pictures: bool = False) -> int:
+
+def publish(data: Path, out: Path, pages: Pages, pictures: bool = False) -> int:
     """Returns the number of games."""
-    with _publisher(data, out, pictures) as publisher:
+    with _publisher(data, out, pages, pictures) as publisher:
         publisher.update(watching=False)
         return publisher.games
 
 
-def keep_published(data: Path, out: Path, pictures: bool = False, tell: Callable[[str], object] = print) -> NoReturn:
+def keep_published(
+    data: Path, out: Path, pages: Pages, pictures: bool = False, tell: Callable[[str], object] = print
+) -> NoReturn:
     """A failure after the first time is told once, and tried again. Ctrl-C leaves the tables marked as not live."""
-    with _publisher(data, out, pictures) as publisher:
+    with _publisher(data, out, pages, pictures) as publisher:
         publisher.update(watching=True)
         trouble = None
         try:
@@ -62,10 +65,10 @@ def keep_published(data: Path, out: Path, pictures: bool = False, tell: Callable
 class Publisher:
     """It remembers what it has written, so that a shot costs the work of one game."""
 
-    def __init__(self, data: Path, folder: Folder, pictures: bool) -> None:
+    def __init__(self, data: Path, folder: Folder, pages: Pages, pictures: bool) -> None:
         self._data, self._folder, self._pictures = data, folder, pictures
         self._book = ShotBook()
-        self._pages = {"api/equipment.json": EQUIPMENT.model_dump_json().encode()} | page_files()
+        self._pages = pages()
         self._written: dict[int, tuple[Summary, list[str]]] = {}
         self._damaged: set[int] = set()
         self._present: dict[int, StoredGame] = {}
@@ -114,7 +117,7 @@ class Publisher:
         for name, event in pictures.items():
             if name not in self._wanted:
                 self._folder.put({name: archive.log.mat_pictures.jpeg(summary.id, event)})
-        self._folder.put({f"{folder}.json": compact_json(events)})
+        self._folder.put({f"{folder}.json": to_json(events)})
         return [*names, *pictures, f"{folder}.json"]
 
     def _pictured(self, archive: Archive, game_id: int) -> list[int]:
@@ -144,7 +147,7 @@ class Publisher:
 
 
 @contextmanager
-def _publisher(data: Path, out: Path, pictures: bool) -> Iterator[Publisher]:
+def _publisher(data: Path, out: Path, pages: Pages, pictures: bool) -> Iterator[Publisher]:
     Archive(data).close()
     with _writing(out):
         folder = Folder(out, data)
@@ -155,7 +158,7 @@ def _publisher(data: Path, out: Path, pictures: bool) -> Iterator[Publisher]:
             message = f"Another winkeye is publishing to {out}. Leave it to that one, or stop it first."
             raise WinkeyeError("data_in_use", message) from None
     try:
-        yield Publisher(data, folder, pictures)
+        yield Publisher(data, folder, pages, pictures)
     finally:
         lock.release()
 

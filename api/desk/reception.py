@@ -1,0 +1,117 @@
+"""The desk's side of the server: where it listens, who gets through, and which hall they are served from."""
+
+import asyncio
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager, suppress
+from dataclasses import replace
+from pathlib import Path
+
+from fastapi.concurrency import run_in_threadpool
+from starlette.datastructures import State
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from winkeye.api.desk.demo import Demo
+from winkeye.api.desk.reach import Reach
+from winkeye.api.published_pages import page_files
+from winkeye.api.serving import network
+from winkeye.api.serving.server import Server
+from winkeye.api.site import Settings, Site
+from winkeye.hall.desk.desk import Desk
+from winkeye.hall.desk.notes import LastSettings, Running
+from winkeye.hall.storage.restoring import made_ready
+from winkeye.hall.tables.hall import Hall
+
+NETWORK_EVERY_S = 2.0
+
+
+class Reception:
+    server: Server
+    """Set before it runs."""
+
+    def __init__(
+        self, reach: Reach, last: LastSettings, video: Path, create_app: Callable[[Hall, Settings], ASGIApp]
+    ) -> None:
+        self.reach, self._last, self._video, self._create_app = reach, last, video, create_app
+        self._changing, self._is_open = asyncio.Lock(), asyncio.Event()
+
+    @property
+    def site(self) -> Site:
+        site: Site = self._state.site
+        return site
+
+    @asynccontextmanager
+    async def attending(self, state: State) -> AsyncIterator[None]:
+        """For the application's whole life."""
+        self._state = state
+        self.desk = Desk(self.site.hall, self._last, page_files)
+        self.demo = Demo(self._video, self.desk.scratch / "demo", self._create_app)
+        self._apply()
+        watching = asyncio.create_task(self._watch_network())
+        self._is_open.set()
+        try:
+            yield
+        finally:
+            watching.cancel()
+            self.demo.stop()
+            self.desk.close()
+
+    def admitting(self, app: ASGIApp) -> ASGIApp:
+        """Notes who has got through, and holds requests back while a backup is being restored."""
+
+        async def wrapped(scope: Scope, receive: Receive, send: Send) -> None:
+            if scope["type"] == "http":
+                self.reach.note_visitor(scope)
+                await self._is_open.wait()
+            await app(scope, receive, send)
+
+        return wrapped
+
+    async def let_phones_join(self, may_join: bool) -> None:
+        async with self._changing:
+            if may_join != self.reach.is_open:
+                await self.reach.let_phones_join(self.server, may_join)
+                self._last.lan = may_join
+                self._apply()
+            if not may_join:
+                await run_in_threadpool(self.demo.stop)
+
+    def set_public_url(self, url: str | None) -> None:
+        self.reach.public_url = self._last.public_url = url
+        self._apply()
+
+    async def restore(self, copy: Path) -> None:
+        """Nothing stops until the backup has been checked."""
+        games = await run_in_threadpool(made_ready, copy)
+        async with self._changing:
+            old = self.site
+            self._is_open.clear()
+            try:
+                await run_in_threadpool(self.desk.restore, copy, games)
+            finally:
+                if self.desk.hall is not old.hall:
+                    for table in old.channels:
+                        old.end_streams(table)
+                    await run_in_threadpool(old.close)
+                    self._state.site = Site(self.desk.hall, old.settings)
+                self._is_open.set()
+
+    def _apply(self) -> None:
+        self._relink()
+        self._last.save(self.desk.folder)
+        Running(url=self.reach.own_url).save(self.desk.folder)
+
+    def _relink(self) -> None:
+        reach = self.reach
+        self.site.settings = replace(
+            self.site.settings,
+            url=reach.url,
+            uploads_need_token=bool(reach.public_url),
+            listening=(reach.host, reach.port),
+        )
+
+    async def _watch_network(self) -> None:
+        while True:
+            await asyncio.sleep(NETWORK_EVERY_S)
+            with suppress(OSError):  # A card went while it was being listed.
+                self.reach.note_addresses(await run_in_threadpool(network.lan_addresses))
+                self._relink()

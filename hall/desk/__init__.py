@@ -1,0 +1,1 @@
+"""The desk: what the organiser does to a running hall."""
