@@ -138,7 +138,7 @@ def test_the_real_mat_shows_live_in_replays_and_on_the_site_while_the_scorer_all
         page.locator(f".commentary [data-key='{events[1]}']").click()
         assert expect_picture(page, "As it was then.").endswith(f"/{events[1]}")
 
-        publish(tmp_path, club, page_files.root / "club" / "pictured", pictures=True)
+        publish(tmp_path, club.root / "club" / "pictured", page_files, pictures=True)
         replay = visit(f"{club.site}/../pictured/game.html?id={game}#event-{events[1]}")
         assert expect_picture(replay, "As it was then.").endswith(f"/{events[1]}.jpg")
         assert club.failed == []
