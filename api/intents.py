@@ -29,15 +29,18 @@ async def _intent(
     return Intent(versions, winkeye_game, idempotency_key or None, asked)
 
 
-Meant = Annotated[Intent, Depends(_intent)]
+WriteIntent = Annotated[Intent, Depends(_intent)]
 
 
-async def _intent_of_json(intent: Meant, body: JsonBody) -> Intent:
+async def _intent_of_json(intent: WriteIntent, body: JsonBody) -> Intent:
     return replace(intent, request=_digest(intent.request, body))
 
 
-MeantJson = Annotated[Intent, Depends(_intent_of_json)]
+JsonWriteIntent = Annotated[Intent, Depends(_intent_of_json)]
 """For a route with a JSON body, which a repeat must have too."""
+
+
+Meant, MeantJson = WriteIntent, JsonWriteIntent
 
 
 def _digest(*parts: object) -> str:

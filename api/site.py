@@ -10,9 +10,10 @@ from winkeye.api import limits
 from winkeye.api.limits import Seats
 from winkeye.api.replies import Replies
 from winkeye.api.streams import Channel
+from winkeye.hall.tables.display import Snapshot
 from winkeye.hall.tables.hall import Hall
 from winkeye.hall.tables.organiser import Organiser
-from winkeye.hall.tables.table import Snapshot, Table
+from winkeye.hall.tables.table import Table
 from winkeye.recorder.workers import Workers
 
 

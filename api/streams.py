@@ -7,8 +7,8 @@ from collections.abc import AsyncIterator, Iterable
 
 from sse_starlette import EventSourceResponse, ServerSentEvent
 
+from winkeye.hall.tables.display import Snapshot
 from winkeye.hall.tables.server_time import server_time_s
-from winkeye.hall.tables.table import Snapshot
 
 HEARTBEAT_S = 5.0
 STALLED_AFTER_S = 30.0

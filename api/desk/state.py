@@ -116,5 +116,5 @@ def _table(table: Table) -> DeskTable:
         players=dict(game.heading.players),
         in_play=has_begun(game) and not (game.state.is_over or game.heading.void),
         camera=camera_to_json(table.camera),
-        trouble=table.trouble,
+        trouble=table.display.trouble,
     )

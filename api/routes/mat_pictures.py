@@ -30,7 +30,7 @@ class MatShown(BaseModel):
 )
 def show_mat(request: Request, table: ThisTable, body: JsonBody) -> Response:
     """Let anyone see pictures of this table's mat, in which hands may show, or hide them all."""
-    snapshot = table.show_mat(validated(MatShown, body).shown)
+    snapshot = table.real_mat.allow(validated(MatShown, body).shown)
     return tagged_json(request, snapshot.json, snapshot.version)
 
 

@@ -8,7 +8,7 @@ from fastapi import APIRouter, Path, Query, Response
 from winkeye.api.access import SCORER_ONLY
 from winkeye.api.bodies import JsonBody, validated
 from winkeye.api.description import NOT_MODIFIED, gives, takes
-from winkeye.api.intents import MeantJson
+from winkeye.api.intents import JsonWriteIntent
 from winkeye.api.replies import GAMES_LANE, Prepared
 from winkeye.api.requests import Handicaps
 from winkeye.api.routes.stored_replies import ThisAsker
@@ -69,7 +69,7 @@ async def player(site: ThisSite, asker: ThisAsker, name: PlayersName) -> Respons
 
 
 @router.patch("/players/{name:path}", openapi_extra=takes(NewName), dependencies=SCORER_ONLY)
-def rename_player(site: ThisSite, name: PlayersName, intent: MeantJson, body: JsonBody) -> PlayerJson:
+def rename_player(site: ThisSite, name: PlayersName, intent: JsonWriteIntent, body: JsonBody) -> PlayerJson:
     """Correct a name in every game, tournament and list of handicaps, or merge two players."""
     asked = validated(NewName, body)
     site.organiser.rename_player(name, asked.name, asked.merge, intent)

@@ -49,7 +49,7 @@ class Session(BaseModel):
 async def health(request: Request, site: ThisSite) -> Health:
     """The server's state, and each table's camera's."""
     tables = [
-        TableHealth(table=number, camera=camera_to_json(table.camera), trouble=table.trouble)
+        TableHealth(table=number, camera=camera_to_json(table.camera), trouble=table.display.trouble)
         for number, table in site.hall.tables.items()
     ]
     troubled = any(table.trouble or (table.camera and table.camera["trouble"]) for table in tables)

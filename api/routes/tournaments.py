@@ -10,7 +10,7 @@ from winkeye.api import tournament_requests as asks
 from winkeye.api.access import SCORER_ONLY
 from winkeye.api.bodies import JsonBody, validated
 from winkeye.api.description import NOT_MODIFIED, gives, takes
-from winkeye.api.intents import MeantJson
+from winkeye.api.intents import JsonWriteIntent
 from winkeye.api.replies import Prepared
 from winkeye.api.routes.stored_replies import ThisAsker
 from winkeye.api.site import Site, ThisSite
@@ -75,14 +75,14 @@ def read_entrants(body: JsonBody) -> EntryListJson:
 
 
 @router.post("/tournaments", openapi_extra=takes(asks.NewTournament), dependencies=SCORER_ONLY)
-def create_tournament(site: ThisSite, intent: MeantJson, body: JsonBody) -> TournamentJson:
+def create_tournament(site: ThisSite, intent: JsonWriteIntent, body: JsonBody) -> TournamentJson:
     """Make a tournament and its draw."""
     asked = validated(asks.NewTournament, body)
     return tournament_to_json(site.organiser.create(_drawn(site, asked, asked.entrants), asked.handicaps, intent))
 
 
 @router.post("/tournaments/{id}/stages", openapi_extra=takes(asks.NextStage), dependencies=SCORER_ONLY)
-def create_next_stage(site: ThisSite, number: Id, intent: MeantJson, body: JsonBody) -> TournamentJson:
+def create_next_stage(site: ThisSite, number: Id, intent: JsonWriteIntent, body: JsonBody) -> TournamentJson:
     """Make another tournament from this one's leaders, with their handicaps."""
     asked, progress = validated(asks.NextStage, body), site.hall.tournaments.one(number)
     entrants, carried = changes.next_stage(progress, asked.top, asked.keep_games)
@@ -91,14 +91,14 @@ def create_next_stage(site: ThisSite, number: Id, intent: MeantJson, body: JsonB
 
 
 @router.patch("/tournaments/{id}", openapi_extra=takes(asks.Closing), dependencies=SCORER_ONLY)
-def close_tournament(site: ThisSite, number: Id, intent: MeantJson, body: JsonBody) -> TournamentJson:
+def close_tournament(site: ThisSite, number: Id, intent: JsonWriteIntent, body: JsonBody) -> TournamentJson:
     """Close a tournament that won't be finished, or open it again."""
     closed = validated(asks.Closing, body).closed
     return tournament_to_json(site.organiser.change(number, lambda now: replace(now.tournament, closed=closed), intent))
 
 
 @router.post("/tournaments/{id}/entrants", openapi_extra=takes(asks.LateEntry), dependencies=SCORER_ONLY)
-def enter_late(site: ThisSite, number: Id, intent: MeantJson, body: JsonBody) -> TournamentJson:
+def enter_late(site: ThisSite, number: Id, intent: JsonWriteIntent, body: JsonBody) -> TournamentJson:
     """Add an entrant, or bring back one who withdrew."""
     asked = validated(asks.LateEntry, body)
     after = site.organiser.change(
@@ -108,7 +108,7 @@ def enter_late(site: ThisSite, number: Id, intent: MeantJson, body: JsonBody) ->
 
 
 @router.post("/tournaments/{id}/withdrawals", openapi_extra=takes(asks.Withdrawal), dependencies=SCORER_ONLY)
-def withdraw(site: ThisSite, number: Id, intent: MeantJson, body: JsonBody) -> TournamentJson:
+def withdraw(site: ThisSite, number: Id, intent: JsonWriteIntent, body: JsonBody) -> TournamentJson:
     """Take an entrant out of the games to come."""
     asked = validated(asks.Withdrawal, body)
     after = site.organiser.change(number, lambda now: changes.withdrawing(now, asked.player, asked.strike), intent)
@@ -116,7 +116,7 @@ def withdraw(site: ThisSite, number: Id, intent: MeantJson, body: JsonBody) -> T
 
 
 @router.patch("/fixtures/{id}", openapi_extra=takes(asks.FixtureMove), dependencies=SCORER_ONLY)
-def move_fixture(site: ThisSite, number: Id, intent: MeantJson, body: JsonBody) -> TournamentJson:
+def move_fixture(site: ThisSite, number: Id, intent: JsonWriteIntent, body: JsonBody) -> TournamentJson:
     """Move a fixture to another table or round."""
     asked, owner = validated(asks.FixtureMove, body), _owner(site, number)
     table = site.hall.table(str(asked.table)).number if asked.table else None
@@ -125,7 +125,7 @@ def move_fixture(site: ThisSite, number: Id, intent: MeantJson, body: JsonBody) 
 
 
 @router.put("/fixtures/{id}/forfeit", openapi_extra=takes(asks.GivenForfeit), dependencies=SCORER_ONLY)
-def forfeit_fixture(site: ThisSite, number: Id, intent: MeantJson, body: JsonBody) -> TournamentJson:
+def forfeit_fixture(site: ThisSite, number: Id, intent: JsonWriteIntent, body: JsonBody) -> TournamentJson:
     """Record a forfeit, or take one back."""
     asked, owner = validated(asks.GivenForfeit, body), _owner(site, number)
     points = None if asked.points is None else parse_points(str(asked.points))

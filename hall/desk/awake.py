@@ -10,6 +10,7 @@ from wakepy import keep
 
 from winkeye.hall.storage.log import LIST
 from winkeye.hall.tables.hall import Hall
+from winkeye.hall.tables.time_calls import running_time
 
 # Longer than the break between two rounds.
 LULL_S = 45 * 60.0
@@ -51,6 +52,6 @@ class Activity:
         if (changes := hall.log.changes[LIST]) != self._changes:
             self._changes, self._until_s = changes, time.monotonic() + LULL_S
         return time.monotonic() < self._until_s or any(
-            table.running_time() or (table.camera and table.camera.status and table.camera.status.sees_mat)
+            running_time(table) or (table.camera and table.camera.status and table.camera.status.sees_mat)
             for table in hall.tables.values()
         )

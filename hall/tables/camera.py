@@ -9,6 +9,7 @@ from dataclasses import replace
 
 from winkeye.calibration.whole_mat.corners import checked_corners
 from winkeye.hall.storage.setups import Setups
+from winkeye.hall.tables.reports import accept, basis_of
 from winkeye.hall.tables.table import Table
 from winkeye.recorder.cameras.addresses import Source, SourceKind
 from winkeye.recorder.cameras.phones import Inbox
@@ -43,7 +44,7 @@ class Camera:
         self._setup_is_new = True
         self._wants_jpeg = False
         self._jpeg: bytes | None = None
-        table.set_camera(CameraState(source.label))
+        table.display.set_camera(CameraState(source.label))
         self._thread = threading.Thread(target=self._keep_running, name=f"camera {table.number}", daemon=True)
         self._thread.start()
 
@@ -61,7 +62,7 @@ class Camera:
 
     def set_corners(self, pixels: Sequence[Point] | None) -> None:
         """With None, the mat is looked for afresh."""
-        corners, mode = None, self._table.camera_mode
+        corners, mode = None, self._table.display.camera_mode
         if pixels is not None:
             if mode is None:
                 raise self._offline()
@@ -84,7 +85,7 @@ class Camera:
             if self._child and silent_s > HUNG_AFTER_S:
                 self._child.kill()
             elif silent_s > SILENT_AFTER_S and state and state.link is Link.ONLINE and not self._closed.is_set():
-                self._table.set_camera(_gone_silent(state))
+                self._table.display.set_camera(_gone_silent(state))
 
     def close(self) -> None:
         with self._changed:
@@ -102,7 +103,7 @@ class Camera:
         while not self._closed.is_set():
             try:
                 if trouble:
-                    self._table.set_camera(CameraState(self.source.label, Link.OFFLINE, trouble=trouble))
+                    self._table.display.set_camera(CameraState(self.source.label, Link.OFFLINE, trouble=trouble))
                     if self._closed.wait(RESTART_AFTER_S):
                         return
                 trouble = f"{self.source.label} stopped answering, and is being started again."
@@ -140,14 +141,17 @@ class Camera:
                 with suppress(WinkeyeError):
                     self._setups.save(self._table.number, self.source, self.setup)
         if (judged := report.judged) and not (stored := table.stored).game.state.is_over:
-            self.kept_frames.add(judged, stored, max(0.0, table.time_s() - (time.monotonic() - judged.time_s)))
-        refused = bool(report.changes) and not table.accept(report)
-        table.set_camera(replace(state, trouble=state.trouble or self.inbox.warning) if self.inbox else state)
+            with table.lock:
+                now_s = table.clock.now_s()
+            self.kept_frames.add(judged, stored, max(0.0, now_s - (time.monotonic() - judged.time_s)))
+        refused = bool(report.changes) and not accept(table, report)
+        table.display.set_camera(replace(state, trouble=state.trouble or self.inbox.warning) if self.inbox else state)
         if report.mat_jpeg and report.basis:
-            table.keep_mat_picture(report.basis, report.mat_jpeg)
+            table.real_mat.keep(report.basis, report.mat_jpeg)
         posted = self.inbox.take(REPORT_EVERY_S) if self.inbox else None
-        wants_mat, wants_judged = table.wants_mat_picture(), self.kept_frames.is_on
-        basis, game = table.basis_and_game()
+        wants_mat, wants_judged = table.real_mat.wants_picture(), self.kept_frames.is_on
+        stored = table.stored
+        basis, game = basis_of(stored), stored.game
         with self._changed:
             self._heard_s = time.monotonic()
             if report.jpeg:

@@ -16,9 +16,11 @@ from winkeye.hall.storage.repairs import repair
 from winkeye.hall.storage.setups import Setups
 from winkeye.hall.storage.tournaments import Tournaments
 from winkeye.hall.tables.camera import Camera
+from winkeye.hall.tables.display import Snapshot
 from winkeye.hall.tables.intents import UNCONDITIONAL, Intent
 from winkeye.hall.tables.presence import PRESENCE_EVERY_S, note_presence
-from winkeye.hall.tables.table import Snapshot, Table, TableEdit
+from winkeye.hall.tables.table import Table, TableEdit
+from winkeye.hall.tables.time_calls import call_time, pause_clock, running_time
 from winkeye.hall.tournaments.programme import Programme
 from winkeye.recorder.cameras.addresses import Source, SourceKind
 from winkeye.recorder.cameras.capture import CaptureMode, probe, usb_cameras
@@ -137,7 +139,7 @@ class Hall:
                     "tournament's page, or close the tournament.",
                 )
             self._change_camera(table, None)
-            table.close()
+            pause_clock(table)
             self.database.run("UPDATE tables SET retired = 1 WHERE number = ?", table.number)
             self._rearrange()
 
@@ -176,7 +178,7 @@ class Hall:
         ]
         free = self._prober.call(usb_cameras, frozenset(source for source, _ in used))
         return [
-            *((source, self.tables[number].camera_mode, number) for source, number in used),
+            *((source, self.tables[number].display.camera_mode, number) for source, number in used),
             *((source, mode, None) for source, mode in free.items()),
         ]
 
@@ -199,7 +201,7 @@ class Hall:
                 camera.set_mat(mat)
             else:
                 self._setups.set_mat(table.number, mat)
-            table.set_mat(mat)
+            table.display.set_mat(mat)
 
     def close(self) -> None:
         if self._closed.is_set():
@@ -212,7 +214,7 @@ class Hall:
         for camera in self.cameras.values():
             camera.close()
         for table in self.all_tables.values():
-            table.close()
+            pause_clock(table)
         self.database.close()
 
     def _open(self, number: int) -> Table:
@@ -238,7 +240,7 @@ class Hall:
         cameras = dict(self.cameras)
         if old := cameras.pop(table.number, None):
             old.close()
-            table.set_camera(None)
+            table.display.set_camera(None)
         self.cameras = cameras | ({table.number: self._start(table.number, source)} if source else {})
 
     def _start(self, number: int, source: Source) -> Camera:
@@ -270,8 +272,8 @@ class Hall:
     def _do_rounds(self) -> None:
         for table in self.tables.values():
             with self._surviving(f"table {table.number}'s clock"):
-                table.call_time()
-                table.follow_programme()
+                call_time(table)
+                table.display.follow_programme()
         for camera in self.cameras.values():
             camera.end_if_hung()
         if retired := self.all_tables.keys() - self.tables.keys() - {IMPORTED}:
@@ -280,7 +282,7 @@ class Hall:
 
     def _keep_safe(self) -> None:
         """On a full disk it is the next write that says so."""
-        times_s = {game: time_s for table in self.tables.values() for game, time_s in table.running_time().items()}
+        times_s = {game: time_s for table in self.tables.values() for game, time_s in running_time(table).items()}
         with suppress(WinkeyeError):
             if times_s:
                 self.log.note_times(times_s)

@@ -1,8 +1,9 @@
-"""What a write was meant for."""
+"""What a write was meant for, and whether it is a retry of one that was saved."""
 
 from collections.abc import Collection
 from dataclasses import dataclass
 
+from winkeye.hall.storage.log import Log
 from winkeye.rules.errors import WinkeyeError
 
 
@@ -18,10 +19,16 @@ class Intent:
     request: str = ""
     """A digest of what is asked, which tells a repeat from a key that is used again."""
 
-    def is_repeat_of(self, saved_request: str | None) -> bool:
+    def is_saved(self, log: Log) -> bool:
+        saved_request = None if self.key is None else log.request_with(self.key)
         if saved_request is not None and saved_request != self.request:
             raise WinkeyeError("key_reused", "That Idempotency-Key was used for another write. Give each its own.")
         return saved_request is not None
+
+    def note(self, log: Log) -> None:
+        """For use inside the transaction that saves the write."""
+        if self.key is not None:
+            log.note_write(self.key, self.request)
 
     def check(self, game_id: int, since: int, newest: int) -> None:
         """The game has been as it is from the version `since` to the `newest`."""

@@ -7,9 +7,10 @@ from functools import partial
 from itertools import count
 
 from winkeye.hall.players.records import PlayerJson, ShotBook, record_of
+from winkeye.hall.tables.display import Snapshot
 from winkeye.hall.tables.hall import Hall
 from winkeye.hall.tables.intents import Intent
-from winkeye.hall.tables.table import Snapshot, Table
+from winkeye.hall.tables.table import Table
 from winkeye.hall.tournaments.programme import has_begun
 from winkeye.rules.equipment import Colour
 from winkeye.rules.errors import WinkeyeError
@@ -129,9 +130,8 @@ class Organiser:
     def _writing(self, intent: Intent) -> Iterator[bool]:
         """One transaction, while the tables stand still. It gives False for a write that is saved already."""
         with self._holding_tables(), self._log.transaction():
-            is_new = intent.key is None or not intent.is_repeat_of(self._log.request_with(intent.key))
-            if is_new and intent.key is not None:
-                self._log.note_write(intent.key, intent.request)
+            if is_new := not intent.is_saved(self._log):
+                intent.note(self._log)
             yield is_new
 
 

@@ -33,7 +33,7 @@ def note_presence(folder: Path, tables: Iterable[Table]) -> None:
     ahead_s, part = time.time() - server_time_s(), folder / f"{FILE_NAME}.part"
     noted = {}
     for table in tables:
-        showing = table.showing
+        showing = table.display.showing
         noted[table.number] = Presence(showing.stored.id, round(showing.zero_s + ahead_s, 1), showing.sees_mat)
     with suppress(OSError):
         part.write_bytes(_BY_TABLE.dump_json(noted))

@@ -6,6 +6,9 @@ one, and that is how the game's time comes back when the wrong event is undone.
 
 from dataclasses import replace
 
+from winkeye.hall.storage.games import StoredGame
+from winkeye.hall.storage.log import Log
+from winkeye.recorder.pictures import Picture
 from winkeye.rules.play.events import Event, Pause, Resume, Revision, Tick, Undo
 from winkeye.rules.play.game import Game, Step
 
@@ -32,6 +35,13 @@ def timed(game: Game, event: Event, now_s: float) -> list[Event]:
     if played_s is None and max(event.time_s, game.state.clock.now_s) < game.time_s:
         played_s = max(event.time_s, game.state.clock.now_s)
     return [replace(event, time_s=max(event.time_s, game.time_s), played_s=played_s, extras=extras)]
+
+
+def appended(log: Log, stored: StoredGame, event: Event, now_s: float, picture: Picture | None = None) -> StoredGame:
+    """For use inside a transaction."""
+    for each in timed(stored.game, event, now_s):
+        stored = log.append(stored, each, picture)
+    return stored
 
 
 def pausing(game: Game, now_s: float) -> list[Event]:

@@ -1,6 +1,7 @@
 import pytest
 
 from tests.recorder.stand_ins import jpeg_of, shot
+from winkeye.hall.tables.reports import basis_of
 
 
 @pytest.fixture
@@ -14,21 +15,21 @@ def allow(client, shown=True):
 
 def pictured_shot(scorer, table, level):
     scorer.post("/api/tables/1/events", json=shot("blue-1"))
-    table.keep_mat_picture(table.basis_and_game()[0], jpeg_of(level))
+    table.real_mat.keep(basis_of(table.stored), jpeg_of(level))
 
 
 def test_no_picture_is_wanted_or_kept_until_the_scorer_allows_it(scorer, spectator, game, table):
     pictured_shot(scorer, table, 10)
-    assert (table.wants_mat_picture(), allow(spectator).status_code) == (False, 401)
+    assert (table.real_mat.wants_picture(), allow(spectator).status_code) == (False, 401)
     assert allow(scorer).json()["shows_mat"]
-    assert (table.wants_mat_picture(), spectator.get(f"{game}/real-mat").json()) == (True, [])
+    assert (table.real_mat.wants_picture(), spectator.get(f"{game}/real-mat").json()) == (True, [])
 
 
 def test_each_shot_has_its_picture_and_the_table_shows_the_newest_that_stands(scorer, spectator, game, table):
     allow(scorer)
     for level in (10, 20):
         pictured_shot(scorer, table, level)
-    assert not table.wants_mat_picture()
+    assert not table.real_mat.wants_picture()
     assert [spectator.get(f"{game}/real-mat/{event}").content for event in (0, 1)] == [jpeg_of(10), jpeg_of(20)]
     assert spectator.get("/api/tables/1").json()["mat_picture"] == 1
     assert scorer.post("/api/tables/1/events", json={"type": "undo", "event": 1}).json()["mat_picture"] == 0
@@ -38,10 +39,10 @@ def test_each_shot_has_its_picture_and_the_table_shows_the_newest_that_stands(sc
 def test_a_picture_from_before_the_last_change_is_dropped(scorer, game, table):
     allow(scorer)
     scorer.post("/api/tables/1/events", json=shot("blue-1"))
-    basis, _ = table.basis_and_game()
+    basis = basis_of(table.stored)
     scorer.post("/api/tables/1/events", json=shot("blue-1", "green-1"))
-    table.keep_mat_picture(basis, jpeg_of(10))
-    assert (table.wants_mat_picture(), scorer.get(f"{game}/real-mat").json()) == (True, [])
+    table.real_mat.keep(basis, jpeg_of(10))
+    assert (table.real_mat.wants_picture(), scorer.get(f"{game}/real-mat").json()) == (True, [])
 
 
 def test_switching_off_hides_past_games_pictures_and_loses_none(scorer, spectator, game, table):

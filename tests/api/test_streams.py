@@ -1,6 +1,6 @@
 from tests.recorder.stand_ins import awaited
 from winkeye.api.streams import STATES_KEPT, Channel
-from winkeye.hall.tables.table import Snapshot
+from winkeye.hall.tables.display import Snapshot
 
 
 def received(changes, count):

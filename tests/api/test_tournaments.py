@@ -8,6 +8,7 @@ import pytest
 
 from tests.api.results import code
 from tests.recorder.stand_ins import SQUOP_IN_DOUBT, eventually, shot
+from winkeye.hall.tables.reports import accept, basis_of
 from winkeye.recorder.live.camera_reports import CameraState, Report
 from winkeye.recorder.watching.outputs import NextGame, Seen
 from winkeye.rules.formats.event_json import event_from_json
@@ -132,7 +133,7 @@ def test_a_camera_takes_up_each_fixture_and_keeps_it_through_a_warm_up(scorer, h
 
     def sees(*changes):
         changes = tuple(Seen(event_from_json(each, 0)) if isinstance(each, dict) else each for each in changes)
-        assert hall.tables[1].accept(Report(CameraState("0"), hall.tables[1].basis_and_game()[0], changes=changes))
+        assert accept(hall.tables[1], Report(CameraState("0"), basis_of(hall.tables[1].stored), changes=changes))
         return ok(scorer.get("/api/tables/1"))["fixture"]["id"]
 
     start = {"type": "start", "first": "blue"}
@@ -220,7 +221,7 @@ def test_handicaps_outlast_choosing_a_match_and_correcting_a_game(scorer, game):
 def test_a_game_takes_any_time_limit_and_keeps_it_in_its_record(scorer):
     state = ok(scorer.post("/api/tables/1/games", json={"limit_s": 600}))
     record = ok(scorer.get(f"/api/games/{state['game_id']}"))
-    assert (state["clock"]["limit_s"], record["limit_s"], record["format"]) == (600, 600, 2)
+    assert (state["clock"]["limit_s"], record["limit_s"], record["format"]) == (600, 600, 3)
     assert code(scorer.post("/api/tables/1/games", json={"limit_s": 0})) == "bad_game"
 
 
@@ -249,7 +250,7 @@ def test_a_tables_link_changes_its_present_game_and_is_refused_everywhere_else(s
 
 
 def test_a_fault_in_one_tables_clock_is_reported_and_stops_no_other(scorer, hall, monkeypatch, caplog):
-    monkeypatch.setattr(hall.tables[1], "call_time", lambda: 1 / 0)
+    monkeypatch.setattr(hall.tables[1].display, "follow_programme", lambda: 1 / 0)
     assert "table 1's clock" in eventually(hall.notices)[0]
     ok(scorer.post("/api/tables/2/games", json={"limit_s": 0.01}))
     ok(scorer.post("/api/tables/2/events", json={"type": "start", "first": "red"}))

@@ -12,6 +12,7 @@ from winkeye.hall.publishing.folder import Folder
 from winkeye.hall.publishing.publisher import Publisher, keep_published, publish
 from winkeye.hall.storage.schema import FILE_NAME
 from winkeye.hall.tables.presence import note_presence
+from winkeye.hall.tables.reports import basis_of
 from winkeye.recorder.live.camera_reports import CameraState, Link
 from winkeye.recorder.watching.outputs import Status
 from winkeye.rules.errors import WinkeyeError
@@ -62,7 +63,9 @@ def test_the_files_are_the_servers_own_replies(scorer, game, data, out):
 def test_a_watched_table_is_live_and_says_nothing_of_its_camera(scorer, game, hall, data, out, settings):
     publisher, table = Publisher(data, Folder(out, data), page_files, pictures=False), hall.tables[1]
     play(scorer, shot("blue-1"))
-    table.set_camera(CameraState("cam.test", Link.ONLINE, trouble="cam.test is slow", status=Status("On", True)))
+    table.display.set_camera(
+        CameraState("cam.test", Link.ONLINE, trouble="cam.test is slow", status=Status("On", True))
+    )
     note_presence(data, [table])
     publisher.update(watching=True)
     state = read(out, "api/tables/1")
@@ -97,14 +100,14 @@ def test_pictures_need_both_the_option_and_the_scorers_leave(scorer, game, hall,
         return [path.read_bytes() for path in out.rglob("*.jpg")], read(out, "api/tables/1")["mat_picture"]
 
     table = hall.tables[1]
-    table.show_mat(True)
+    table.real_mat.allow(True)
     play(scorer, shot("blue-1"))
-    table.keep_mat_picture(table.basis_and_game()[0], jpeg_of(10))
+    table.real_mat.keep(basis_of(table.stored), jpeg_of(10))
     assert pictures(pictures=True) == ([jpeg_of(10)], 0)
     assert pictures() == ([], None)
     watcher = Publisher(data, Folder(out, data), page_files, pictures=True)
     for shown in (True, False):
-        table.show_mat(shown)
+        table.real_mat.allow(shown)
         watcher.update(watching=True)
         assert len(list(out.rglob("*.jpg"))) == shown
 

@@ -135,7 +135,7 @@ def test_a_copy_of_the_file_has_the_games_and_the_clock_as_a_crash_would_leave_t
     play(hall, *SHOTS)
     once = Intent(key="once")
     hall.tables[1].edit(lambda _, now_s: [event_from_json({"type": "pass"}, now_s)], once)
-    hall.tables[1]._zero_s -= 300
+    hall.tables[1].clock.zero_s -= 300
     hall._keep_safe()
     copy = path.read_bytes()
     hall.close()

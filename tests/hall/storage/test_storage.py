@@ -10,7 +10,7 @@ import pytest
 from tests.recorder.stand_ins import eventually, shot
 from winkeye.hall.storage.schema import FILE_NAME, SCHEMA_VERSION
 from winkeye.hall.tables import hall as hall_module
-from winkeye.hall.tables import table as table_module
+from winkeye.hall.tables import table_clock
 from winkeye.hall.tables.headings import new_heading
 from winkeye.hall.tables.server_time import server_time_s
 from winkeye.hall.tournaments.standings import standings_of
@@ -78,7 +78,7 @@ def test_a_jump_of_the_system_clock_leaves_the_games_clock_alone(open_hall, monk
 def test_time_is_called_with_an_event(open_hall, monkeypatch):
     table = begin(open_hall())
     play(table, shot("blue-1"))
-    monkeypatch.setattr(table_module, "server_time_s", lambda: server_time_s() + 25 * 60)
+    monkeypatch.setattr(table_clock, "server_time_s", lambda: server_time_s() + 25 * 60)
     eventually(lambda: table.stored.game.state.round == 0)
     assert [event.type for event in table.stored.game.record.events] == ["shot", "tick"]
 
@@ -132,7 +132,7 @@ def test_a_game_that_cannot_be_read_stops_no_table(open_hall):
     hall.database.run("INSERT INTO events VALUES (?, 0, '{}')", begin(hall).stored.id)
     hall.close()
     hall = open_hall()
-    assert "can't be read" in hall.tables[1].trouble
+    assert "can't be read" in hall.tables[1].display.trouble
     assert play(begin(hall, 2), shot("blue-1"))["to_play"] == "green"
 
 
@@ -142,7 +142,7 @@ def test_the_database_and_the_record_of_version_0_1_still_open(open_hall, tmp_pa
     exported = json.loads((RELEASED / "0.1" / "exported-game.json").read_text("utf-8"))
     hall = open_hall()
     [_, summary] = hall.log.summaries("Club night")
-    assert record_to_json(hall.game(summary.id).game.record) == exported
+    assert record_to_json(hall.game(summary.id).game.record) == exported | {"format": 3}
     assert replay(record_from_json(exported)).state.score == summary.result
     assert json.loads(hall.tables[2].snapshot.json)["doubts"][0]["kind"] == "close_call"
     assert hall.log.handicaps("club night") == {"Blue": 2}

@@ -6,6 +6,7 @@ import pytest
 
 from tests.recorder.stand_ins import SQUOP_IN_DOUBT, shot
 from winkeye.hall.tables.headings import new_heading
+from winkeye.hall.tables.reports import accept, basis_of
 from winkeye.readings.open_doubts import settling
 from winkeye.recorder.live.camera_reports import CameraState, Report
 from winkeye.recorder.watching.outputs import NextGame, Seen
@@ -25,7 +26,7 @@ def hall(open_hall):
 def sees(hall, *changes):
     table = hall.tables[1]
     changes = tuple(Seen(event_from_json(each, 0)) if isinstance(each, dict) else each for each in changes)
-    assert table.accept(Report(CameraState("Camera 0"), table.basis_and_game()[0], changes=changes))
+    assert accept(table, Report(CameraState("Camera 0"), basis_of(table.stored), changes=changes))
     return json.loads(table.snapshot.json)
 
 
