@@ -1,9 +1,11 @@
 """Matches, all-play-all standings and handicaps. All go by total points, not by games won."""
 
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 
 from winkeye.rules.equipment import Colour
 from winkeye.rules.errors import WinkeyeError
@@ -11,6 +13,9 @@ from winkeye.rules.scoring import Score
 from winkeye.rules.sides import Side
 
 Handicaps = Mapping[str, float | Fraction]
+
+# What phones, word processors and keyboards without one give for an apostrophe.
+_APOSTROPHES = str.maketrans(dict.fromkeys("\u2018\u2019\u201b\u02bc\u2032\u00b4\uff07`", "'"))
 
 
 @dataclass(frozen=True)
@@ -38,9 +43,11 @@ class Standing:
         return self.points / self.games
 
 
+@lru_cache(maxsize=4096)
 def player_key(name: str) -> str:
-    """One player is one player however the name is capitalised or spaced."""
-    return " ".join(name.casefold().split())
+    """One player is one player however the name is capitalised or spaced, or its accents and apostrophes encoded."""
+    folded = unicodedata.normalize("NFD", name).casefold().translate(_APOSTROPHES)
+    return " ".join(unicodedata.normalize("NFC", folded).split())
 
 
 def without_handicap(players: Iterable[str], handicaps: Handicaps) -> list[str]:

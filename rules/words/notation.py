@@ -14,11 +14,14 @@ _GLYPHS = {
 
 
 def points_text(points: Fraction) -> str:
+    """Anything but halves, thirds, quarters and sixths is a decimal."""
     whole, part = divmod(abs(points), 1)
     sign = "−" if points < 0 else ""
     if not part:
         return f"{sign}{whole}"
-    return sign + f"{whole or ''}{_GLYPHS.get(part, f' {part}')}".strip()
+    if 12 % part.denominator == 0 and part in _GLYPHS:
+        return f"{sign}{whole or ''}{_GLYPHS[part]}"
+    return f"{sign}{float(abs(points)):.2f}"
 
 
 def score_text(score: Score) -> str:

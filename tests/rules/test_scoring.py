@@ -45,7 +45,10 @@ def test_edges_and_baselines_bound_the_field(point, inside):
     assert TOURNAMENT_MAT.is_in_field(point) is inside
 
 
-@pytest.mark.parametrize(("points", "text"), [("0", "0"), ("1/2", "½"), ("-5/4", "−1¼"), ("41/12", "3 5/12")])
+@pytest.mark.parametrize(
+    ("points", "text"),
+    [("0", "0"), ("1/2", "½"), ("-5/4", "−1¼"), ("23/6", "3⅚"), ("752/21", "35.81"), ("-3/8", "−0.38")],
+)
 def test_points_are_written_as_players_write_them(points, text):
     assert points_text(Fraction(points)) == text
 
