@@ -18,6 +18,7 @@ class Action(StrEnum):
     POT = "pot"
     UNPLAY = "unplay"
     FREE = "free"
+    UNCOVER = "uncover"
     OVER = "over"
     UNDER = "under"
     APART = "apart"
@@ -38,7 +39,8 @@ def edited(reading: Reading, changes: Iterable[Edit], mat: Mat = TOURNAMENT_MAT)
     for change in changes:
         before = reading.position.completed()
         after = _changed(before, change, mat)
-        reading = reading.updated(after, placed=_placed(change, before, after), called=_called(change, before, after))
+        called = [*_called(change, before, after), *_ruled_out(change, reading)]
+        reading = reading.updated(after, placed=_placed(change, before, after), called=called)
     return reading.in_order()
 
 
@@ -52,16 +54,21 @@ def _changed(position: Position, change: Edit, mat: Mat) -> Position:
         case Action.MOVE if change.mm and math.hypot(*change.mm) > POT_BASE_RADIUS_MM:
             return _moved(position, wink, change.mm, mat)
         case Action.MOVE | Action.POT:
-            return _alone(position, _unplaced(wink, State.POTTED))
+            return _alone(position, wink if wink.state is State.POTTED else _unplaced(wink, State.POTTED))
         case Action.UNPLAY:
             return _alone(position, wink if wink.state is State.UNPLAYED else _unplaced(wink, State.UNPLAYED))
-        case Action.FREE:
+        case Action.UNCOVER if wink.in_play:
+            return Position.of(position.winks, (squop for squop in position.squops if squop.under != wink.id))
+        case Action.FREE | Action.UNCOVER:
             return _alone(position, _in_play(wink, mat))
     other = _named(position, change.other)
     if other is wink:
         raise WinkeyeError("bad_request", f"{wink.id} can't squop itself. Name two different winks.")
     if change.action is Action.APART:
         return position.with_call(wink.id, other.id, squopped=False)
+    if other.state is State.POTTED:
+        name = f"The {other.size} {other.colour}"
+        raise WinkeyeError("bad_request", f"{name} is in the pot, so it is in no pile. If it isn't, move it out first.")
     if not other.in_play:
         position = _alone(position, other := _in_play(other, mat))
     if not wink.in_play or -(_overlap_mm(wink, other) or 0.0) > LEAST_MOVE_MM:
@@ -85,8 +92,9 @@ def _moved(position: Position, was: Wink, mm: Point, mat: Mat) -> Position:
     rest, squops = _alone(position, wink), []
     for other in (other for other in position.winks if other.id != wink.id):
         squop, overlap_mm = old.get(frozenset((wink.id, other.id))), _overlap_mm(wink, other)
-        if overlap_mm is None and squop and nudged:
-            squops.append(squop)
+        # A person's call outranks the drawing, so a nudge changes a pair only if it makes or ends an overlap.
+        if nudged and was.in_play and _overlaps(was, other) == _overlaps(wink, other):
+            squops += [replace(squop, overlap_mm=overlap_mm) if _overlaps(wink, other) else squop] if squop else []
         elif overlap_mm is not None and overlap_mm > 0:
             squops.append(replace(squop or Squop(wink.id, other.id), overlap_mm=overlap_mm))
     return Position.of(rest.winks, [*rest.squops, *squops])
@@ -109,6 +117,10 @@ def _in_play(wink: Wink, mat: Mat) -> Wink:
 def _overlap_mm(one: Wink, other: Wink) -> float | None:
     apart = distance_mm(one, other)
     return None if apart is None else one.size.radius_mm + other.size.radius_mm - apart
+
+
+def _overlaps(one: Wink, other: Wink) -> bool:
+    return (_overlap_mm(one, other) or 0.0) > 0
 
 
 def _named(position: Position, wink_id: str | None) -> Wink:
@@ -136,6 +148,18 @@ def _called(change: Edit, before: Position, after: Position) -> list[tuple[str, 
     for other in after.winks:
         if is_alone or (now.mm != was.mm and -(_overlap_mm(now, other) or 0.0) > LEAST_MOVE_MM):
             pairs.append((now.id, other.id))
+    return pairs
+
+
+def _ruled_out(change: Edit, reading: Reading) -> list[tuple[str, str]]:
+    """To uncover a wink answers each question whose other answers would all put something on it."""
+    if change.action is not Action.UNCOVER:
+        return []
+    pairs = []
+    for choice in (choice for doubt in reading.doubts for choice in doubt.choices):
+        others = [answer.squops for answer in choice.answers[1:] if not answer.none]
+        covers = [[(squop.over, squop.under) for squop in each if squop.under == change.wink] for each in others]
+        pairs += [pair for each in covers for pair in each] if all(covers) else []
     return pairs
 
 

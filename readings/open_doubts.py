@@ -13,6 +13,8 @@ from winkeye.rules.position import State
 
 AnyEvent = TypeVar("AnyEvent", bound=Event)
 
+_NEVER_OFF = (State.POTTED, State.UNPLAYED)
+
 ANSWER = "answer"
 """The field of an amend that has the question which it answered, and the answer."""
 
@@ -30,7 +32,7 @@ def check_doubts(event: Event) -> None:
 
 def position_step(game: Game) -> Step | None:
     """The event that gave the present position."""
-    return next((step for step in game.steps_back() if step.stands and _gives_position(step)), None)
+    return next((step for step in game.steps_back() if step.stands and gives_position(step)), None)
 
 
 def present_reading(game: Game) -> Reading:
@@ -43,13 +45,17 @@ def present_reading(game: Game) -> Reading:
         # It saw nothing new, so its doubts are added to those that were open.
         before = present_reading(Game(game.heading, step.previous))
         doubts = tuple(dict.fromkeys((*reading.doubts, *before.doubts)))
-        reading = Reading(reading.position, doubts, before.whole_mat)
+        reading = replace(reading, doubts=doubts, whole_mat=before.whole_mat)
     called = [
         {later.event.over, later.event.under}
         for later in game.steps_back()
         if later.index > step.index and later.stands and isinstance(later.event, Call)
     ]
     return reading.updated(reading.position, called=called) if called else reading
+
+
+def reading_after(game: Game, step: Step) -> Reading:
+    return present_reading(Game(game.heading, step))
 
 
 def is_provisional(game: Game) -> bool:
@@ -61,7 +67,7 @@ def is_provisional(game: Game) -> bool:
     return bool(reading.doubts) or (unseen and not step.event.confirmed)
 
 
-def settling(game: Game, index: int, picks: Sequence[int]) -> list[Event]:
+def settling(game: Game, index: int, picks: Sequence[int]) -> list[Amend]:
     """An answer amends the shot that was in doubt, so a wink that proves to be potted earns its extra shot."""
     reading = present_reading(game)
     settled, doubt = reading.settled(index, picks), reading.doubts[index]
@@ -70,14 +76,29 @@ def settling(game: Game, index: int, picks: Sequence[int]) -> list[Event]:
     return [replace(amend, extras={ANSWER: words}) for amend in amending(game, settled)]
 
 
-def amending(game: Game, reading: Reading, confirmed: bool | None = None) -> list[Event]:
-    if (step := position_step(game)) is None:
-        return []
-    amend = Amend(time_s=game.time_s, event=step.index, position=reading.position, confirmed=confirmed)
-    return [with_doubts(amend, reading)]
+def amending(game: Game, reading: Reading, confirmed: bool | None = None) -> list[Amend]:
+    step = position_step(game)
+    return [replace(amend_to(step, reading, game.time_s), confirmed=confirmed)] if step else []
 
 
-def _gives_position(step: Step) -> bool:
+def amend_to(step: Step, reading: Reading, time_s: float) -> Amend:
+    """Makes this the reading that the event gave."""
+    amend = Amend(time_s=time_s, event=step.index, position=reading.position)
+    return with_doubts(keeping_off_mat_true(amend, step), reading)
+
+
+def keeping_off_mat_true(amend: Amend, step: Step) -> Amend:
+    """A wink that proves to be in the pot, or not to have been played, didn't go off."""
+    if not isinstance(shot := step.event, Shot) or amend.position is None:
+        return amend
+    said = shot.off_mat if amend.off_mat is None else amend.off_mat
+    were, are = shot.position.completed(), amend.position.completed()
+    changed = {each for each in said if are.wink(each).state is not were.wink(each).state}
+    off = tuple(each for each in said if each not in changed or are.wink(each).state not in _NEVER_OFF)
+    return amend if off == said else replace(amend, off_mat=off)
+
+
+def gives_position(step: Step) -> bool:
     match step.event:
         case Shot() | Correction(by=Author.CAMERA):
             return not step.before.is_over

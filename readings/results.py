@@ -1,5 +1,6 @@
 """The one definition of a game's result. Tables, replays, the standings and the CSV all take it from here."""
 
+from collections.abc import Sequence
 from typing import Annotated, TypeVar
 
 from typing_extensions import TypedDict
@@ -65,7 +66,7 @@ def describe_game(game: Game) -> str:
     return describe_state(game.state)
 
 
-def confirming(game: Game) -> list[Event]:
+def confirming(game: Game) -> Sequence[Event]:
     """Takes the best guess for every open doubt. Nobody can vouch in that way for the part that a close-up left out."""
     is_partial = not present_reading(game).whole_mat and not _needs_no_winks(game)
     if is_partial or (game.state.is_over and result_of(game) is None):

@@ -16,12 +16,13 @@ _LONGEST = 60
 
 
 def parse_mat(text: str | None) -> Mat:
-    """With nothing typed, a tournament mat."""
+    """With nothing typed, a tournament mat. With no unit, small numbers are feet and large ones millimetres."""
     if text is None or not text.strip():
         return TOURNAMENT_MAT
     if len(text) <= _LONGEST and (match := re.fullmatch(rf"{_SIDE}[x×*]{_SIDE}", text.lower().replace(" ", ""))):
         first, first_unit, second, unit = match.groups()
-        units = first_unit or unit or "mm", unit or first_unit or "mm"
+        usual = "ft" if max(float(first), float(second)) * _MM_PER_UNIT["ft"] <= MOST_MAT_MM else "mm"
+        units = first_unit or unit or usual, unit or first_unit or usual
         width_mm, length_mm = sorted(
             float(number) * _MM_PER_UNIT.get(unit, 0) for number, unit in zip((first, second), units, strict=True)
         )

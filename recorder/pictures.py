@@ -5,12 +5,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import PIL.Image
+import PIL.ImageDraw
 
 from winkeye.rules.equipment import Point
+from winkeye.rules.position import Wink
 
 # A large wink and its neighbours' edges.
 CLOSE_UP_MARGIN_MM = 35.0
 CLOSE_UP_PX = 480
+# Far enough out to leave the edges that are in question plain to see.
+RING_CLEAR_MM = 3.0
+RING_COLOUR = "#ff2bd6"
 
 
 @dataclass(frozen=True)
@@ -34,8 +39,8 @@ class Picture:
     area: Area
 
 
-def close_up(picture: Picture, pixels: Sequence[Point]) -> bytes:
-    """An enlarged JPEG of the part round some winks."""
+def close_up(picture: Picture, pixels: Sequence[Point], ringed: Sequence[Wink] = ()) -> bytes:
+    """An enlarged JPEG of the part round some pixels, with a ring just outside each of some winks."""
     area = picture.area
     margin = CLOSE_UP_MARGIN_MM * area.px_per_mm
     columns, rows = [column - area.left for column, _ in pixels], [row - area.top for _, row in pixels]
@@ -47,6 +52,10 @@ def close_up(picture: Picture, pixels: Sequence[Point]) -> bytes:
         zoom = CLOSE_UP_PX / max(right - left, bottom - top)
         size = (max(1, round((right - left) * zoom)), max(1, round((bottom - top) * zoom)))
         enlarged = image.resize(size, PIL.Image.Resampling.BICUBIC, (left, top, right, bottom))
+    pen = PIL.ImageDraw.Draw(enlarged)
+    for (column, row), kind in ((wink.pixel, wink.size) for wink in ringed if wink.pixel):
+        centre = ((column - area.left) * scale - left) * zoom, ((row - area.top) * scale - top) * zoom
+        pen.circle(centre, (kind.radius_mm + RING_CLEAR_MM) * area.px_per_mm * scale * zoom, None, RING_COLOUR, 3)
     out = io.BytesIO()
     enlarged.save(out, "JPEG", quality=90)
     return out.getvalue()

@@ -4,22 +4,26 @@ import re
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, Path, Query, Request, Response
+from fastapi.responses import JSONResponse
 from typing_extensions import TypedDict
 
 from winkeye.api import limits
 from winkeye.api.access import SCORER_ONLY, SCORER_OR_ITS_PLAYERS
-from winkeye.api.bodies import JsonBody
+from winkeye.api.bodies import JsonBody, validated
 from winkeye.api.description import NOT_MODIFIED, gives, takes
-from winkeye.api.intents import Meant, MeantJson
+from winkeye.api.intents import JsonWriteIntent, WriteIntent
 from winkeye.api.replies import Prepared, compact_json, tagged_json
+from winkeye.api.requests import Picks
 from winkeye.api.routes.results import Match
 from winkeye.api.routes.stored_replies import ThisAsker
 from winkeye.api.site import ThisSite
 from winkeye.hall.storage.games import StoredGame, SummaryJson, summarise, summary_to_json
 from winkeye.hall.storage.log import LIST
 from winkeye.hall.tables.actions import entering
+from winkeye.hall.tables.evidence import doubt_picture
 from winkeye.hall.tables.headings import GameChangeJson, correcting
-from winkeye.hall.tables.history import HistoryJson, history_of
+from winkeye.hall.tables.history import HistoryJson, PastShotJson, history_of, past_shot_to_json
+from winkeye.hall.tables.revising import answering, as_of
 from winkeye.readings.results import confirming
 from winkeye.rules.errors import WinkeyeError
 from winkeye.rules.formats.event_json import EventJson, event_from_json
@@ -42,6 +46,7 @@ async def _game_id(text: Annotated[str, Path(alias="id", examples=["1"])]) -> in
 
 
 GameId = Annotated[int, Depends(_game_id)]
+Index = Annotated[int, Path(ge=0, le=limits.LARGEST_INDEX, description="Its place in the list, from 0.")]
 
 
 @router.get("", response_model=GamesPageJson, responses=NOT_MODIFIED)
@@ -88,9 +93,7 @@ async def history(site: ThisSite, asker: ThisAsker, game_id: GameId, positions: 
 
 
 @router.get("/{id}/pictures/{event}", response_class=Response, responses=gives("image/jpeg"), dependencies=SCORER_ONLY)
-def picture_of_event(
-    site: ThisSite, game_id: GameId, event: Annotated[int, Path(ge=0, le=limits.LARGEST_INDEX)]
-) -> Response:
+def picture_of_event(site: ThisSite, game_id: GameId, event: Index) -> Response:
     """The part of the mat that a shot changed, or the photo that gave a position."""
     return Response(site.hall.log.picture(game_id, event).jpeg, media_type="image/jpeg")
 
@@ -98,7 +101,7 @@ def picture_of_event(
 @router.patch(
     "/{id}", response_model=SummaryJson, openapi_extra=takes(GameChangeJson), dependencies=SCORER_OR_ITS_PLAYERS
 )
-def rename(request: Request, site: ThisSite, game_id: GameId, intent: MeantJson, body: JsonBody) -> Response:
+def rename(request: Request, site: ThisSite, game_id: GameId, intent: JsonWriteIntent, body: JsonBody) -> Response:
     """Correct a game's names, mode or starter, or void or restore it."""
     return _summary(request, site.hall.edit_game(game_id, lambda game, _: correcting(game, body), intent))
 
@@ -106,16 +109,57 @@ def rename(request: Request, site: ThisSite, game_id: GameId, intent: MeantJson,
 @router.post(
     "/{id}/events", response_model=SummaryJson, openapi_extra=takes(EventJson), dependencies=SCORER_OR_ITS_PLAYERS
 )
-def add_late_event(request: Request, site: ThisSite, game_id: GameId, intent: MeantJson, body: JsonBody) -> Response:
+def add_late_event(
+    request: Request, site: ThisSite, game_id: GameId, intent: JsonWriteIntent, body: JsonBody
+) -> Response:
     """Add an event to any game, such as a `result` that corrects its score."""
     stored = site.hall.edit_game(game_id, lambda game, now_s: entering(game, event_from_json(body, now_s)), intent)
     return _summary(request, stored)
 
 
 @router.post("/{id}/confirm", response_model=SummaryJson, dependencies=SCORER_OR_ITS_PLAYERS)
-def confirm(request: Request, site: ThisSite, game_id: GameId, intent: Meant) -> Response:
+def confirm(request: Request, site: ThisSite, game_id: GameId, intent: WriteIntent) -> Response:
     """Take the best guess for every open doubt, so that the result is no longer provisional."""
     return _summary(request, site.hall.edit_game(game_id, lambda game, _: confirming(game), intent))
+
+
+@router.get("/{id}/events/{event}", response_model=PastShotJson, dependencies=SCORER_OR_ITS_PLAYERS)
+def past_shot(site: ThisSite, game_id: GameId, event: Index) -> Response:
+    """The position after an event, with its doubts. To correct it, post an `amend` to the game's events."""
+    return JSONResponse(past_shot_to_json(site.hall.game(game_id), event))
+
+
+@router.post(
+    "/{id}/events/{event}/doubts/{doubt}",
+    response_model=SummaryJson,
+    openapi_extra=takes(Picks),
+    dependencies=SCORER_OR_ITS_PLAYERS,
+)
+def settle_past_doubt(
+    request: Request,
+    site: ThisSite,
+    game_id: GameId,
+    event: Index,
+    doubt: Index,
+    intent: JsonWriteIntent,
+    body: JsonBody,
+) -> Response:
+    """Answer a doubt that was open after an event, for every shot that it was open for."""
+    picks = validated(Picks, body).picks
+    stored = site.hall.edit_game(game_id, lambda game, _: answering(game, doubt, picks, event), intent)
+    return _summary(request, stored)
+
+
+@router.get(
+    "/{id}/events/{event}/doubts/{doubt}/picture",
+    response_class=Response,
+    responses=gives("image/jpeg"),
+    dependencies=SCORER_OR_ITS_PLAYERS,
+)
+def picture_of_past_doubt(site: ThisSite, game_id: GameId, event: Index, doubt: Index) -> Response:
+    """The winks that were in doubt, enlarged."""
+    then = as_of(site.hall.game(game_id).game, event)
+    return Response(doubt_picture(site.hall.log, game_id, then, doubt), media_type="image/jpeg")
 
 
 def _summary(request: Request, stored: StoredGame) -> Response:

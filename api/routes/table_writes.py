@@ -9,19 +9,19 @@ from fastapi.concurrency import run_in_threadpool
 from winkeye.api.access import Refusal, scorer_or
 from winkeye.api.bodies import JsonBody, validated
 from winkeye.api.description import gives, takes
-from winkeye.api.intents import Meant, MeantJson
+from winkeye.api.intents import JsonWriteIntent, WriteIntent
 from winkeye.api.links import Role
 from winkeye.api.replies import tagged_json
 from winkeye.api.requests import PhotoForm, Picks
 from winkeye.api.site import ThisSite, ThisTable
 from winkeye.api.uploads import work_on_upload
 from winkeye.hall.tables.actions import entering, taking_back_answer
+from winkeye.hall.tables.display import Snapshot
 from winkeye.hall.tables.evidence import doubt_picture
 from winkeye.hall.tables.filing import Filing, Use
 from winkeye.hall.tables.headings import GameStartJson, fixture_in, new_heading
-from winkeye.hall.tables.table import Snapshot
+from winkeye.hall.tables.revising import answering
 from winkeye.hall.tables.table_json import TableStateJson
-from winkeye.readings.open_doubts import settling
 from winkeye.recorder.photos import read_upload
 from winkeye.rules.equipment import Colour
 from winkeye.rules.formats.event_json import EventJson, event_from_json
@@ -33,7 +33,7 @@ DoubtIndex = Annotated[int, Path(ge=0, description="Its place in the state's dou
 
 @router.post("/games", response_model=TableStateJson, openapi_extra=takes(GameStartJson))
 def start_game(
-    request: Request, site: ThisSite, table: ThisTable, refusal: Refusal, intent: MeantJson, body: JsonBody
+    request: Request, site: ThisSite, table: ThisTable, refusal: Refusal, intent: JsonWriteIntent, body: JsonBody
 ) -> Response:
     """Start a game. The last one is kept as it stands. A table's link may start only that table's own fixtures."""
     heading, fixture_id = new_heading(body), fixture_in(body)
@@ -47,7 +47,7 @@ def start_game(
 
 
 @router.post("/events", response_model=TableStateJson, openapi_extra=takes(EventJson))
-def add_event(request: Request, table: ThisTable, intent: MeantJson, body: JsonBody) -> Response:
+def add_event(request: Request, table: ThisTable, intent: JsonWriteIntent, body: JsonBody) -> Response:
     """Add one event, as in a record."""
     return _state(request, table.edit(lambda game, now_s: entering(game, event_from_json(body, now_s)), intent))
 
@@ -57,7 +57,7 @@ async def add_photo(
     request: Request,
     site: ThisSite,
     table: ThisTable,
-    intent: Meant,
+    intent: WriteIntent,
     use: Annotated[Use, Query(alias="as")] = Use.CORRECTION,
     colour: Annotated[Colour | None, Query(description="Whose shot it was.")] = None,
     finishing_order: Annotated[tuple[Colour, ...], Query(description="For a final photo after a pot-out.")] = (),
@@ -73,14 +73,16 @@ async def add_photo(
 
 
 @router.post("/doubts/{doubt}", response_model=TableStateJson, openapi_extra=takes(Picks))
-def settle_doubt(request: Request, table: ThisTable, doubt: DoubtIndex, intent: MeantJson, body: JsonBody) -> Response:
+def settle_doubt(
+    request: Request, table: ThisTable, doubt: DoubtIndex, intent: JsonWriteIntent, body: JsonBody
+) -> Response:
     """Answer an open doubt."""
     picks = validated(Picks, body).picks
-    return _state(request, table.edit(lambda game, _: settling(game, doubt, picks), intent))
+    return _state(request, table.edit(lambda game, _: answering(game, doubt, picks), intent))
 
 
 @router.delete("/answers/{event}", response_model=TableStateJson)
-def take_back_answer(request: Request, table: ThisTable, event: int, intent: Meant) -> Response:
+def take_back_answer(request: Request, table: ThisTable, event: int, intent: WriteIntent) -> Response:
     """Take back one of the state's `answers`, and those given after it."""
     return _state(request, table.edit(lambda game, _: taking_back_answer(game, event), intent))
 

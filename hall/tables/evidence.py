@@ -22,11 +22,12 @@ def doubt_picture(log: Log, game_id: int, game: Game, index: int) -> bytes:
     reading = present_reading(game)
     if index < len(reading.doubts):
         pixels = _pixels_in_question(reading.position, reading.doubts[index])
+        meant = [reading.position.wink(wink) for wink in reading.doubts[index].winks]
         areas = log.pictured_areas(game_id)
         for each in game.steps_back():
             if each.index in areas and not each.revised.undone and areas[each.index].holds(pixels):
                 picture = log.picture(game_id, each.index)
-                return close_up(picture, pixels) if pixels else picture.jpeg
+                return close_up(picture, pixels, meant) if pixels else picture.jpeg
     raise WinkeyeError("not_found", f"There is no picture for doubt {index}. Look at the mat itself.")
 
 

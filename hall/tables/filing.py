@@ -31,13 +31,14 @@ class Filing:
 
     def events(self, game: Game, now_s: float) -> list[Event]:
         reading = matched_from_either_end(self.reading, game.state.position)
-        return entering(game, with_mat(with_doubts(self._event(reading.position, now_s), reading), self.mat))
+        return entering(game, with_mat(with_doubts(self._event(game, reading.position, now_s), reading), self.mat))
 
-    def _event(self, position: Position, now_s: float) -> Event:
+    def _event(self, game: Game, position: Position, now_s: float) -> Event:
         extras = {"via": "photo", "photo_at": local_time()}
         if self.use is Use.SHOT:
             return Shot(time_s=now_s, colour=self.colour, position=position, extras=extras)
-        if self.use is Use.FINAL:
+        # Only an end replaces a typed result, which outranks any other position.
+        if self.use is Use.FINAL or game.state.typed_score:
             order = tuple(frozenset([colour]) for colour in self.finishing_order)
             return End(time_s=now_s, position=position, finishing_order=order, extras=extras)
         return Correction(time_s=now_s, position=position, extras=extras)

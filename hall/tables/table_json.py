@@ -7,7 +7,14 @@ from typing import Annotated, Literal
 from typing_extensions import TypedDict
 
 from winkeye.hall.storage.games import StoredGame
-from winkeye.hall.tables.actions import ActionJson, action_to_json, answers_given, last_action, last_step
+from winkeye.hall.tables.actions import (
+    ActionJson,
+    action_to_json,
+    answers_given,
+    is_paused_by_restart,
+    last_action,
+    last_step,
+)
 from winkeye.hall.tournaments.programme import Billing
 from winkeye.readings.open_doubts import position_step, present_reading
 from winkeye.readings.reading_json import UncertaintyJson, uncertainty_to_json
@@ -62,6 +69,7 @@ class TableStateJson(OutcomeJson, UncertaintyJson, PlayJson):
     next_fixture: FixtureJson | None
     match_line: Annotated[str | None, About("The running total, if the fixture is one of a match.")]
     clock: ClockJson
+    paused_by_restart: Annotated[bool, About("The server stopped, which paused the clock.")]
     void: bool
     last_event: Annotated[ActionJson | None, About("What an undo button would take back.")]
     last_step: Annotated[ActionJson | None, About("The newest event that stands, other than the clock's.")]
@@ -111,6 +119,7 @@ def table_to_json(showing: Showing) -> TableStateJson:
         **uncertainty_to_json(reading),
         "whole_mat": reading.whole_mat,
         **outcome_to_json(game),
+        "paused_by_restart": is_paused_by_restart(game),
         "void": game.heading.void,
         "text": describe_game(game),
         "last_event": action_to_json(game, action) if action else None,

@@ -82,7 +82,7 @@ def test_the_second_of_two_edits_to_the_same_state_is_refused(scorer, game):
 
 def test_a_change_in_the_cameras_status_makes_no_edit_stale(scorer, hall, game):
     etag = scorer.get(TABLE).headers["etag"]
-    hall.tables[1].set_camera(CameraState("Camera 0"))
+    hall.tables[1].display.set_camera(CameraState("Camera 0"))
     assert scorer.get(TABLE).headers["etag"] != etag
     assert scorer.post(EVENTS, json={"type": "pass"}, headers={"If-Match": etag}).status_code == 200
 

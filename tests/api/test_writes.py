@@ -64,7 +64,7 @@ def test_undoing_a_wrong_time_takes_it_back(scorer, hall, game, time_s, then):
 
 def test_undoing_a_shot_gives_no_time_back(scorer, hall, game):
     post(scorer, shot("blue-1"))
-    hall.tables[1]._zero_s -= 300
+    hall.tables[1].clock.zero_s -= 300
     post(scorer, PASS)
     undo(scorer)
     assert post(scorer, PASS)["clock"]["elapsed_s"] >= 300

@@ -66,7 +66,7 @@ def test_a_mats_size_may_be_typed_in_many_ways(calibrate, tmp_path, size):
         (["table.json"], "overwrite"),
         (["blank.png", "--corners", "1,2", "3,4"], "eight numbers"),
         (["blank.png", "--corners", "0,0 100,100 200,200 300,300"], "in a line"),
-        (["blank.png", "--mat", "6x3"], "6x3ft"),
+        (["blank.png", "--mat", "60x30"], "6x3ft"),
         (["blank.png", "--lens", "blank.png", "blank.png"], "found in 0 of the photos"),
     ],
 )
