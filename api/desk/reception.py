@@ -1,27 +1,30 @@
 """The desk's side of the server: where it listens, who gets through, and which hall they are served from."""
 
 import asyncio
+import re
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 
 from fastapi.concurrency import run_in_threadpool
-from starlette.datastructures import State
-from starlette.types import ASGIApp, Receive, Scope, Send
+from fastapi.responses import JSONResponse
+from starlette.datastructures import Headers, MutableHeaders, State
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from winkeye.api.desk.demo import Demo
 from winkeye.api.desk.reach import Reach
+from winkeye.api.errors import Error, ErrorReply
 from winkeye.api.published_pages import page_files
 from winkeye.api.serving import network
 from winkeye.api.serving.server import Server
 from winkeye.api.site import Settings, Site
 from winkeye.hall.desk.desk import Desk
 from winkeye.hall.desk.notes import LastSettings, Running
-from winkeye.hall.storage.restoring import made_ready
 from winkeye.hall.tables.hall import Hall
 
 NETWORK_EVERY_S = 2.0
+RESTORES = "Winkeye-Restores"
 
 
 class Reception:
@@ -56,15 +59,32 @@ class Reception:
             self.desk.close()
 
     def admitting(self, app: ASGIApp) -> ASGIApp:
-        """Notes who has got through, and holds requests back while a backup is being restored."""
+        """Notes who has got through, and holds requests back while a backup is being restored.
+
+        Each reply says how many restores there have been. A write that was meant for the games before one is refused.
+        """
 
         async def wrapped(scope: Scope, receive: Receive, send: Send) -> None:
-            if scope["type"] == "http":
-                self.reach.note_visitor(scope)
-                await self._is_open.wait()
-            await app(scope, receive, send)
+            async def send_with_count(message: Message) -> None:
+                if message["type"] == "http.response.start":
+                    MutableHeaders(scope=message)[RESTORES] = str(restores)
+                await send(message)
+
+            if scope["type"] != "http":
+                return await app(scope, receive, send)
+            self.reach.note_visitor(scope)
+            said = Headers(scope=scope).get(RESTORES, "")
+            known = int(said) if re.fullmatch("[0-9]{1,9}", said) else self._restores
+            await self._is_open.wait()
+            restores = self._restores
+            is_too_late = known < restores and scope["method"] not in ("GET", "HEAD")
+            return await (_refusal_of_late_write() if is_too_late else app)(scope, receive, send_with_count)
 
         return wrapped
+
+    @property
+    def _restores(self) -> int:
+        return self.site.hall.database.ledger.restores
 
     async def let_phones_join(self, may_join: bool) -> None:
         async with self._changing:
@@ -79,14 +99,12 @@ class Reception:
         self.reach.public_url = self._last.public_url = url
         self._apply()
 
-    async def restore(self, copy: Path) -> None:
-        """Nothing stops until the backup has been checked."""
-        games = await run_in_threadpool(made_ready, copy)
+    async def restore(self, ready: Path) -> None:
         async with self._changing:
             old = self.site
             self._is_open.clear()
             try:
-                await run_in_threadpool(self.desk.restore, copy, games)
+                await run_in_threadpool(self.desk.restore, ready)
             finally:
                 if self.desk.hall is not old.hall:
                     for table in old.channels:
@@ -115,3 +133,8 @@ class Reception:
             with suppress(OSError):  # A card went while it was being listed.
                 self.reach.note_addresses(await run_in_threadpool(network.lan_addresses))
                 self._relink()
+
+
+def _refusal_of_late_write() -> JSONResponse:
+    message = "Nothing was saved, because a backup has just been restored. Look at the games again first."
+    return JSONResponse(ErrorReply(error=Error(code="restored", message=message)).model_dump(), 412)

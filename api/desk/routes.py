@@ -12,6 +12,7 @@ from fastapi import APIRouter, BackgroundTasks, Depends, Path, Query, Request, R
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import FileResponse
 from pydantic import BaseModel, Field
+from starlette.requests import ClientDisconnect
 
 from winkeye.api import limits
 from winkeye.api.access import SCORER_ONLY
@@ -19,13 +20,14 @@ from winkeye.api.bodies import JsonBody, parsed_json, validated
 from winkeye.api.description import gives, takes
 from winkeye.api.desk.files import plain_name, receive_file
 from winkeye.api.desk.reception import Reception
-from winkeye.api.desk.state import Code, DeskState, codes_of, state_of
+from winkeye.api.desk.state import Code, DeskState, RestorePreview, codes_of, preview_of, state_of
 from winkeye.api.page import Page
 from winkeye.api.routes.server import become_scorer
 from winkeye.api.serving.network import LOOPBACK, checked_public_url
 from winkeye.hall.desk.desk import no_room
 from winkeye.hall.desk.notes import Publishing
 from winkeye.hall.storage.backups import FOLDER_NAME, back_up, kept_backups
+from winkeye.hall.storage.restoring import compare, make_ready
 from winkeye.hall.tables.headings import new_heading
 from winkeye.recorder.mat_size import parse_mat
 from winkeye.rules.errors import WinkeyeError
@@ -124,25 +126,45 @@ def save_backup(reception: ThisReception, folder: NewFolder) -> Response:
     return FileResponse(out, filename=out.name, media_type=_SQLITE, headers={"Cache-Control": "no-store"})
 
 
-@api.post("/restore", openapi_extra=_TAKES_A_FILE)
-async def restore_backup(
+async def _ready_backup(
     request: Request,
     reception: ThisReception,
     folder: NewFolder,
     kept: Annotated[str | None, Query(description="The name of one in `backups`, to be used for the body.")] = None,
-) -> DeskState:
-    """Replace every game, tournament and table with a backup's. What was there is backed up first."""
-    copy = folder / "backup.sqlite3"
+) -> FilePath:
+    copy, data = folder / "backup.sqlite3", reception.desk.folder
     if kept is None:
         await receive_file(request, copy)
-    elif kept not in kept_backups(reception.desk.folder):
+    elif kept not in [each.name for each in await run_in_threadpool(kept_backups, data)]:
         raise WinkeyeError("not_found", "That backup is no longer kept. Choose another.")
     else:
         try:
-            await run_in_threadpool(shutil.copyfile, reception.desk.folder / FOLDER_NAME / kept, copy)
+            await run_in_threadpool(shutil.copyfile, data / FOLDER_NAME / kept, copy)
         except OSError as error:
             raise no_room(error) from None
-    await reception.restore(copy)
+    await run_in_threadpool(make_ready, copy)
+    return copy
+
+
+ReadyBackup = Annotated[FilePath, Depends(_ready_backup)]
+
+
+@api.post("/restore/preview", openapi_extra=_TAKES_A_FILE)
+def preview_restore(reception: ThisReception, ready: ReadyBackup) -> RestorePreview:
+    """What a backup holds, and what restoring it would lose. Nothing is changed."""
+    return preview_of(compare(reception.desk.folder, ready))
+
+
+@api.post("/restore", openapi_extra=_TAKES_A_FILE)
+async def restore_backup(request: Request, reception: ThisReception, ready: ReadyBackup) -> DeskState:
+    """Replace every game, tournament and table with a backup's. What was there is backed up first.
+
+    Every reply's `Winkeye-Restores` header then rises. A write that sends an earlier value gets 412 `restored`.
+    """
+    # The first look may find only the end of an empty body.
+    if await request.is_disconnected() or await request.is_disconnected():
+        raise ClientDisconnect
+    await reception.restore(ready)
     return await run_in_threadpool(state_of, reception)
 
 

@@ -16,10 +16,15 @@ from winkeye.hall.desk.notes import Publishing
 from winkeye.hall.desk.publishing import PublishingStage
 from winkeye.hall.importing.importer import Import
 from winkeye.hall.storage.backups import kept_backups
+from winkeye.hall.storage.games import SummaryJson, summary_to_json
+from winkeye.hall.storage.restoring import Comparison
+from winkeye.hall.tables.actions import is_paused_by_restart
 from winkeye.hall.tables.table import Table
 from winkeye.hall.tables.table_json import CameraJson, camera_to_json
 from winkeye.hall.tournaments.programme import has_begun
 from winkeye.rules.equipment import Colour
+
+GAMES_NAMED = 3
 
 
 class DeskTable(BaseModel):
@@ -28,11 +33,26 @@ class DeskTable(BaseModel):
     in_play: bool
     camera: CameraJson | None
     trouble: str | None
+    paused_by_restart: bool
 
 
-class KeptBackup(BaseModel):
+class DeskBackup(BaseModel):
     name: str
     saved: datetime
+    games: int | None = Field(description="Null if it can't be read.")
+
+
+class SomeGames(BaseModel):
+    count: int
+    newest: list[SummaryJson]
+
+
+class RestorePreview(BaseModel):
+    held: SomeGames = Field(description="The backup's games.")
+    tournaments: int
+    lost: SomeGames = Field(description="Games that are here, and not in the backup.")
+    changed: SomeGames = Field(description="Games that the backup has as they were at another time.")
+    tournaments_lost: int = Field(description="Those that the backup lacks, or has with another draw.")
 
 
 class PublishingState(Publishing):
@@ -52,7 +72,7 @@ class DeskState(BaseModel):
     moved_at: str | None = Field(description="The time at which the address changed, if it has.")
     awake: Wakefulness
     folder: str
-    backups: list[KeptBackup]
+    backups: list[DeskBackup]
     restored: str | None
     imports: list[Import]
     publishing: PublishingState
@@ -71,7 +91,7 @@ def state_of(reception: Reception) -> DeskState:
     desk, reach = reception.desk, reception.reach
     hall, (stage, news) = desk.hall, desk.publisher.news
     publishing = desk.last.publishing or Publishing(folder=str(user_documents_path() / "winkeye-site"))
-    backups = kept_backups(desk.folder).items()
+    backups = kept_backups(desk.folder)
     return DeskState(
         tables=[_table(table) for table in hall.tables.values()],
         next_table=next(number for number in count(1) if number not in hall.tables),
@@ -84,12 +104,25 @@ def state_of(reception: Reception) -> DeskState:
         moved_at=reach.moved_at,
         awake=desk.vigil.state,
         folder=str(desk.folder.absolute()),
-        backups=[KeptBackup(name=name, saved=datetime.fromtimestamp(time_s).astimezone()) for name, time_s in backups],
+        backups=[
+            DeskBackup(name=each.name, saved=datetime.fromtimestamp(each.saved_s).astimezone(), games=each.games)
+            for each in backups
+        ],
         restored=desk.restored,
         imports=list(desk.importer.imports.values()),
         publishing=PublishingState(**publishing.model_dump(), stage=stage, news=news),
         demo_port=reception.demo.port,
-        notices=hall.notices(),
+        notices=desk.notices(),
+    )
+
+
+def preview_of(found: Comparison) -> RestorePreview:
+    held, lost, changed = (
+        SomeGames(count=len(games), newest=list(map(summary_to_json, games[:GAMES_NAMED])))
+        for games in (found.held, found.lost, found.changed)
+    )
+    return RestorePreview(
+        held=held, tournaments=found.tournaments, lost=lost, changed=changed, tournaments_lost=found.tournaments_lost
     )
 
 
@@ -117,4 +150,5 @@ def _table(table: Table) -> DeskTable:
         in_play=has_begun(game) and not (game.state.is_over or game.heading.void),
         camera=camera_to_json(table.camera),
         trouble=table.display.trouble,
+        paused_by_restart=is_paused_by_restart(game),
     )

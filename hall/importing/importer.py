@@ -3,23 +3,24 @@
 import logging
 import shutil
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
 
-import psutil
-
-from winkeye.hall.importing.records import Arrival, add_game, is_records, records_in
-from winkeye.hall.storage.games import summarise
+from winkeye.hall.importing.adding import add_game
+from winkeye.hall.importing.arrival import Arrival
+from winkeye.hall.importing.reading import read_file
 from winkeye.hall.tables.hall import Hall
-from winkeye.readings.results import result_of
-from winkeye.recorder.processes import PIPE_BROKEN, Child, Pipe
+from winkeye.recorder.processes import PIPE_BROKEN, Child
 from winkeye.recorder.workers import LOW_PRIORITY
 from winkeye.rules.equipment import Mat
 from winkeye.rules.errors import WinkeyeError
 from winkeye.rules.play.record import Record
+
+# Python's locks aren't fair, so without a pause a table's write could wait behind game after game.
+GIVE_WAY_S = 0.005
 
 
 class ImportStage(StrEnum):
@@ -76,9 +77,7 @@ class Importer:
     def _run(self, job: Import, path: Path, heading: Record, mat: Mat) -> None:
         stage = ImportStage.FAILED
         try:
-            for arrival in self._read(job, path, heading, mat):
-                if job.id in self.imports:
-                    self._add(job, arrival)
+            self._import(job, path, heading, mat)
             stage = ImportStage.DONE
         except WinkeyeError as error:
             job.notes.append(error.message)
@@ -90,47 +89,33 @@ class Importer:
         shutil.rmtree(path.parent, ignore_errors=True)
         job.stage = stage
 
-    def _read(self, job: Import, path: Path, heading: Record, mat: Mat) -> list[Arrival]:
+    def _import(self, job: Import, path: Path, heading: Record, mat: Mat) -> None:
         with self._lock:
             if job.id not in self.imports:
-                return []
-            self._reader = job.id, (child := Child(_read_file, path, heading, mat))
+                return
+            self._reader = job.id, (child := Child(read_file, path, heading, mat, LOW_PRIORITY))
         try:
             job.stage = ImportStage.READING
-            while isinstance(news := child.pipe.recv(), float):
-                job.share = round(news, 3)
+            while not isinstance(news := child.pipe.recv(), list):
+                if isinstance(news, WinkeyeError):
+                    raise news
+                if isinstance(news, float):
+                    job.share = round(news, 3)
+                else:
+                    self._add(job, news)
+            job.notes[:0] = news
         finally:
             with self._lock:
                 self._reader = None
             child.close()
-        if isinstance(news, WinkeyeError):
-            raise news
-        arrivals, job.notes = news
-        return list(arrivals)
+            if job.games:
+                with self._hall.imports_table().held():
+                    pass
 
     def _add(self, job: Import, arrival: Arrival) -> None:
-        stored, is_new = add_game(self._hall, arrival)
-        job.games.append(stored.id)
-        if not is_new:
-            job.notes.append(f"That is game {stored.id}, so it wasn't added again. To replace it, void it first.")
-        elif not result_of(stored.game):
-            job.notes.append(f"Game {stored.id} has no result yet. It will count once you give one on its page.")
-        elif not summarise(stored).for_standings:
-            job.notes.append(f"Game {stored.id} will count once you give both sides' names on its page.")
-        elif summarise(stored).provisional:
-            job.notes.append(f"Game {stored.id}'s result is provisional. Check it on its page.")
-
-
-def _read_file(pipe: Pipe, path: Path, heading: Record, mat: Mat) -> None:
-    with suppress(psutil.AccessDenied):
-        psutil.Process().nice(LOW_PRIORITY)
-    try:
-        if is_records(path):
-            pipe.send((records_in(path), []))
-        else:
-            # Only this process loads the follower.
-            from winkeye.hall.importing.videos import games_in
-
-            pipe.send(games_in(path, heading, mat, pipe.send))
-    except WinkeyeError as error:
-        pipe.send(error)
+        # It must be there before its games are listed.
+        self._hall.imports_table()
+        game_id, notes = add_game(self._hall, arrival)
+        job.games.append(game_id)
+        job.notes += notes
+        time.sleep(GIVE_WAY_S)

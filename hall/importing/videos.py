@@ -1,13 +1,13 @@
 """The games in a video."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from math import inf
 from pathlib import Path
 
-from winkeye.hall.importing.records import Arrival
 from winkeye.recorder.cameras.video import Video
 from winkeye.recorder.mat_size import with_mat
+from winkeye.recorder.pictures import Picture
 from winkeye.recorder.watching.recording import Recording
 from winkeye.rules.equipment import Mat
 from winkeye.rules.errors import WinkeyeError
@@ -15,7 +15,9 @@ from winkeye.rules.play.game import Game, replay
 from winkeye.rules.play.record import Record
 
 
-def games_in(path: Path, heading: Record, mat: Mat, tell: Callable[[float], None]) -> tuple[list[Arrival], list[str]]:
+def games_in(
+    path: Path, heading: Record, mat: Mat, tell: Callable[[float], None]
+) -> tuple[list[tuple[Game, Mapping[int, Picture]]], list[str]]:
     """The games that have a shot, and what to tell the scorer. `tell` is given the share that has been followed."""
     video, recording = Video(path), Recording(heading.first, mat)
     recording.game = Game(replace(heading, players={}, match=None))
@@ -26,9 +28,9 @@ def games_in(path: Path, heading: Record, mat: Mat, tell: Callable[[float], None
     if len(games) > 1 and heading.players:
         notes.append("The video has more than one game, so give each its names on its own page.")
     players = heading.players if len(games) == 1 else {}
-    arrivals = []
+    named: list[tuple[Game, Mapping[int, Picture]]] = []
     for game, pictures in games:
         events = (with_mat(replace(each, extras={**each.extras, "via": "camera"}), mat) for each in game.record.events)
         record = replace(game.heading, players=players, match=heading.match, events=tuple(events))
-        arrivals.append(Arrival(replay(record), pictures))
-    return arrivals, notes
+        named.append((replay(record), pictures))
+    return named, notes

@@ -13,6 +13,7 @@ from winkeye.hall.tournaments.standings import names_used
 from winkeye.rules.equipment import Colour
 from winkeye.rules.formats.shapes import About
 from winkeye.rules.match import player_key
+from winkeye.rules.play.clock import Mode
 from winkeye.rules.scoring import POINTS_IN_A_GAME
 from winkeye.rules.sides import Side
 from winkeye.rules.tournaments.changes import entrant_with
@@ -99,8 +100,10 @@ def record_of(
 
 
 def _colours_of(key: str, game: Summary) -> list[Colour]:
-    """In pairs, a colour with no name may have been anybody's."""
-    return [colour for colour, name in game.players.items() if player_key(name) == key]
+    """In singles one name is for both of a side's colours. In pairs, a colour with none may have been anybody's."""
+    named = [colour for colour, name in game.players.items() if player_key(name) == key]
+    partners = [each for colour in named for each in Side.of(colour).colours if each not in game.players]
+    return named + partners if game.mode is Mode.SINGLES else named
 
 
 def _total(points: Sequence[Fraction]) -> Fraction:

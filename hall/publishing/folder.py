@@ -18,6 +18,9 @@ class Folder:
         if data.resolve().is_relative_to(path.resolve()):
             message = f"{path} holds the data folder, whose token and passwords must stay private. Choose another."
             raise WinkeyeError("cannot_write", message)
+        if path.resolve().is_relative_to(data.resolve()):
+            message = f"{path} is inside the data folder, where winkeye clears its own files away. Choose another."
+            raise WinkeyeError("cannot_write", message)
         self.path = path
         self._digests: dict[str, int] = {}
         path.mkdir(parents=True, exist_ok=True)

@@ -1,6 +1,5 @@
 """Bringing a published site up to date, once or for as long as it is left running."""
 
-import hashlib
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
@@ -8,13 +7,14 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NoReturn
 
-from filelock import FileLock, Timeout
+from filelock import Timeout
 from pydantic_core import to_json
 
 from winkeye.hall.players.figures import ShotTaken
 from winkeye.hall.players.records import ShotBook
 from winkeye.hall.publishing import contents
 from winkeye.hall.publishing.folder import Folder
+from winkeye.hall.publishing.sweeping import lock_for, note_pictures_in
 from winkeye.hall.storage.archive import Archive
 from winkeye.hall.storage.games import StoredGame, Summary
 from winkeye.hall.tables.presence import Presence, read_presence
@@ -24,6 +24,8 @@ from winkeye.rules.errors import WinkeyeError
 LOOK_EVERY_S = 0.2
 # A watched site's tables are written this often even if nothing happens, so that pages can tell when it has stopped.
 STAMP_EVERY_S = 20
+# The desk holds a folder for a moment while it takes withdrawn pictures out.
+SWEEP_WAIT_S = 0.5
 
 Pages = Callable[[], contents.Files]
 """Gives the files that are the same on every site, each after those that it loads."""
@@ -151,9 +153,11 @@ def _publisher(data: Path, out: Path, pages: Pages, pictures: bool) -> Iterator[
     Archive(data).close()
     with _writing(out):
         folder = Folder(out, data)
-        lock = FileLock(data / f"publishing-{hashlib.sha256(bytes(out.resolve())).hexdigest()[:8]}.lock", timeout=0)
+        if pictures:
+            note_pictures_in(data, out)
+        lock = lock_for(data, out)
         try:
-            lock.acquire()
+            lock.acquire(timeout=SWEEP_WAIT_S)
         except Timeout:
             message = f"Another winkeye is publishing to {out}. Leave it to that one, or stop it first."
             raise WinkeyeError("data_in_use", message) from None

@@ -18,6 +18,7 @@ _PLAY = (
     "SELECT * FROM summaries",
     "SELECT number, retired, shows_mat FROM tables",
     "SELECT max(rowid) FROM mat_pictures",
+    "SELECT * FROM consents",
 )
 
 
@@ -41,6 +42,9 @@ class Archive(Database):
             self._opened = opened.pop_all()
         self.log = Log(self)
         self.tournaments = Tournaments(self, self.log)
+
+    def close(self) -> None:
+        self._opened.close()
 
     def fingerprint(self) -> int:
         return self._hash_of(*_PLANS, *_PLAY)

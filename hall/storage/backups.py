@@ -5,18 +5,31 @@ import shutil
 import sqlite3
 import time
 from contextlib import closing, suppress
+from dataclasses import dataclass
 from datetime import date
+from functools import lru_cache
 from itertools import count
 from pathlib import Path
+from urllib.parse import quote
 
-from winkeye.hall.storage.schema import FILE_NAME, is_damage
+from winkeye.hall.storage.schema import FILE_NAME, is_damage, version_of
+from winkeye.hall.storage.withdrawals import DELETE_PICTURES, Withdrawal
 from winkeye.rules.errors import WinkeyeError
 
 FOLDER_NAME = "backups"
+AS_RESTORED = "as-restored.db"
 AUTOMATIC_KEPT = 5
 AUTOMATIC_EVERY_S = 3600.0
 # SQLite's own steps: about a hundred rows.
 FLUSH_EVERY_STEPS = 400
+
+
+@dataclass(frozen=True)
+class KeptBackup:
+    name: str
+    saved_s: float
+    games: int | None
+    """None if it can't be read."""
 
 
 def back_up(folder: Path, out: Path) -> int:
@@ -24,9 +37,11 @@ def back_up(folder: Path, out: Path) -> int:
     source = folder / FILE_NAME
     if not source.is_file():
         raise WinkeyeError("bad_data", f"There are no games in {folder}. Give the server's folder with --data.")
-    if out.is_dir() or (out.parent.resolve() == folder.resolve() and out.name.startswith((FILE_NAME, "token"))):
+    if not _may_be_replaced(out) or (
+        out.parent.resolve() == folder.resolve() and out.name.startswith((FILE_NAME, "token"))
+    ):
         raise WinkeyeError("cannot_write", f"A backup can't replace {out}. Name a new file, such as games.sqlite3.")
-    part = out.with_name(f"{out.name}.part")
+    part = out.with_name(f".{out.name[:50]}.winkeye-part")
     try:
         part.unlink(missing_ok=True)
         # It holds cameras' passwords.
@@ -60,26 +75,32 @@ def back_up_before_migrating(folder: Path, version: int) -> None:
 
 def back_up_before_restoring(folder: Path) -> Path:
     """This one is never pruned either, since it is the way to undo the restoring."""
-    (folder / FOLDER_NAME).mkdir(exist_ok=True)
+    with suppress(OSError):  # The backup itself then says what is wrong.
+        (folder / FOLDER_NAME).mkdir(exist_ok=True)
     names = (folder / FOLDER_NAME / f"before-restore-{number}.sqlite3" for number in count(1))
     back_up(folder, out := next(name for name in names if not name.exists()))
     return out
 
 
-def kept_backups(folder: Path) -> dict[str, float]:
-    """When each was saved, by its name, newest first."""
-    times_s = {}
+def back_up_as_restored(folder: Path) -> None:
+    """It stands in for the newest automatic backup, which would bring replaced games back, and pushes none out."""
+    back_up(folder, folder / FOLDER_NAME / AS_RESTORED)
+
+
+def kept_backups(folder: Path) -> list[KeptBackup]:
+    """Newest first."""
+    kept = []
     for path in (folder / FOLDER_NAME).glob("*.sqlite3"):
         with suppress(OSError):  # It has just been pruned.
-            times_s[path.name] = path.stat().st_mtime
-    return dict(sorted(times_s.items(), key=lambda each: -each[1]))
+            kept.append(_described(path, path.stat().st_mtime))
+    return sorted(kept, key=lambda each: -each.saved_s)
 
 
-def back_up_if_due(folder: Path, at_once: bool = False) -> None:
+def back_up_if_due(folder: Path) -> None:
     source, kept = folder / FILE_NAME, _automatic(folder)
     try:
-        if kept and not at_once:
-            taken_s = kept[-1].stat().st_mtime
+        if newest := newest_backup(folder):
+            taken_s = newest.stat().st_mtime
             if 0 <= time.time() - taken_s < AUTOMATIC_EVERY_S or source.stat().st_mtime < taken_s <= time.time():
                 return
         # Backups must never be what fills the disk.
@@ -90,12 +111,50 @@ def back_up_if_due(folder: Path, at_once: bool = False) -> None:
         back_up(folder, folder / FOLDER_NAME / f"auto-{number:06}-{date.today()}.sqlite3")
         for old in _automatic(folder)[:-AUTOMATIC_KEPT]:
             old.unlink()
+        (folder / FOLDER_NAME / AS_RESTORED).unlink(missing_ok=True)
     except OSError as error:
         raise WinkeyeError("cannot_write", f"No backup was made: {error}. Check the folder's permissions.") from None
 
 
 def newest_backup(folder: Path) -> Path | None:
-    return next(reversed(_automatic(folder)), None)
+    """The one that damage is mended from."""
+    restored = folder / FOLDER_NAME / AS_RESTORED
+    return restored if restored.exists() else next(reversed(_automatic(folder)), None)
+
+
+def delete_pictures_from_backups(folder: Path, withdrawal: Withdrawal) -> None:
+    """One that can't be changed still loses them if it is ever restored."""
+    for path in [*(folder / FOLDER_NAME).glob("*.sqlite3"), *(folder / FOLDER_NAME).glob(AS_RESTORED)]:
+        with suppress(OSError, sqlite3.Error):
+            saved = path.stat()
+            with closing(_opened(path, "rw")) as backup, backup:
+                backup.execute("PRAGMA secure_delete = ON")
+                backup.execute(DELETE_PICTURES, {"game": withdrawal.game, "subject": withdrawal.subject})
+            os.utime(path, ns=(saved.st_atime_ns, saved.st_mtime_ns))
+
+
+def _may_be_replaced(path: Path) -> bool:
+    """Only an earlier backup may, or an empty file."""
+    try:
+        return not path.exists() or (path.is_file() and not (path.stat().st_size and _games_in(path) is None))
+    except OSError:
+        return False
+
+
+def _games_in(path: Path) -> int | None:
+    with suppress(sqlite3.Error), closing(_opened(path, "ro")) as backup:
+        return int(backup.execute("SELECT count(*) FROM summaries").fetchone()[0]) if version_of(backup) else None
+    return None
+
+
+@lru_cache(256)
+def _described(path: Path, saved_s: float) -> KeptBackup:
+    return KeptBackup(path.name, saved_s, _games_in(path))
+
+
+def _opened(path: Path, mode: str) -> sqlite3.Connection:
+    """Never makes the file."""
+    return sqlite3.connect(f"file:{quote(os.fsencode(path.absolute()))}?mode={mode}", uri=True)
 
 
 def _automatic(folder: Path) -> list[Path]:

@@ -2,16 +2,18 @@
 
 import sqlite3
 import threading
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing, contextmanager
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import Any
 
 from filelock import FileLock, Timeout
 
 from winkeye.hall.storage.backups import FOLDER_NAME, back_up_before_migrating
+from winkeye.hall.storage.ledger import Ledger
 from winkeye.hall.storage.salvage import is_sound, salvage
 from winkeye.hall.storage.schema import FILE_NAME, SCHEMA_VERSION, is_damage, migrate, version_of
+from winkeye.hall.storage.withdrawals import Withdrawal, carry_out
 from winkeye.rules.errors import WinkeyeError
 
 
@@ -33,10 +35,13 @@ class Database:
                 self._connection = opened.enter_context(self._connect())
                 # On macOS only fullfsync reaches the disk itself.
                 self._connection.executescript(
-                    "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; "
-                    "PRAGMA foreign_keys = ON;"
+                    "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON;"
                 )
                 migrate(self._connection)
+                # A deleted picture is overwritten, so that no copy of the file has it.
+                self._connection.executescript("PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;")
+                self._saved_ledger = Ledger.read(folder)
+                self.ledger = self._saved_ledger.imposed_on(self._connection)
                 self._reader = opened.enter_context(self._connect())
             except Timeout:
                 message = f"Another winkeye is using {folder}. Stop it, or give this one its own folder with --data."
@@ -52,12 +57,23 @@ class Database:
 
     def close(self) -> None:
         with self._lock, self._reading:
+            self._keep_ledger()
             self._opened.close()
 
     def run(self, statement: str, *values: object) -> list[Any]:
         """The rows that a statement returns."""
-        with self._lock:
-            return _rows(self._connection, statement, values)
+        with self._lock, _explained():
+            return self._connection.execute(statement, values).fetchall()
+
+    def run_for_each(self, statement: str, rows: Iterable[Sequence[object]]) -> None:
+        with self._lock, _explained():
+            self._connection.executemany(statement, rows)
+
+    def withdraw(self, withdrawal: Withdrawal) -> None:
+        """It goes in the ledger too, once it is saved."""
+        with nullcontext() if self.is_writing else self.transaction(), _explained():
+            carry_out(self._connection, withdrawal)
+            self.once_saved(self._keep_ledger)
 
     @property
     def is_writing(self) -> bool:
@@ -68,8 +84,8 @@ class Database:
         """What has been saved, and what this thread's own transaction has added to it."""
         if self.is_writing:
             return self.run(query, *values)
-        with self._reading:
-            return _rows(self._reader, query, values)
+        with self._reading, _explained():
+            return self._reader.execute(query, values).fetchall()
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
@@ -92,7 +108,21 @@ class Database:
 
     def checkpoint(self) -> None:
         """Moves what is in the write-ahead log to the main file, which is the only one that people think to copy."""
-        self.run("PRAGMA wal_checkpoint(PASSIVE)")
+        with self._lock:
+            self._keep_ledger()
+            self.run("PRAGMA wal_checkpoint(PASSIVE)")
+
+    def empty_log(self) -> None:
+        """The write-ahead log keeps what has been deleted until it is written over."""
+        self.run("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    def _keep_ledger(self) -> None:
+        """On a full disk the next checkpoint tries again."""
+        with suppress(OSError, sqlite3.Error):
+            self.ledger = self.ledger.with_news_from(self._connection)
+            if self.ledger != self._saved_ledger:
+                self.ledger.save(self.folder)
+                self._saved_ledger = self.ledger
 
     def _connect(self) -> closing[sqlite3.Connection]:
         connection = sqlite3.connect(self.folder / FILE_NAME, isolation_level=None, check_same_thread=False)
@@ -116,10 +146,14 @@ class Database:
             back_up_before_migrating(self.folder, version)
 
 
-def _rows(connection: sqlite3.Connection, statement: str, values: tuple[object, ...]) -> list[Any]:
+@contextmanager
+def _explained() -> Iterator[None]:
     try:
-        return connection.execute(statement, values).fetchall()
+        yield
     except sqlite3.Error as error:
+        if "closed database" in str(error):
+            message = "Nothing was saved, since winkeye is restoring a backup or stopping. Look again in a moment."
+            raise WinkeyeError("busy", message) from None
         message = (
             "The file of games is damaged. Stop winkeye and start it again, and it will rebuild what it can."
             if is_damage(error)

@@ -1,6 +1,7 @@
 """Games in the database. Events and names are only ever added; summaries are worked out from them."""
 
 import json
+import secrets
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, replace
@@ -22,6 +23,11 @@ from winkeye.rules.play.record import Record
 
 LIST, RESULTS = "list", "results"
 
+_UNLIST_IF_EMPTY = """
+DELETE FROM summaries WHERE game = (SELECT max(id) FROM games WHERE table_number = ?)
+AND NOT EXISTS (SELECT 1 FROM events WHERE game = summaries.game) AND summary LIKE '%"void": false%'
+"""
+
 
 def local_time() -> str:
     return datetime.now().astimezone().isoformat(timespec="seconds")
@@ -38,14 +44,22 @@ class Log:
         """How often each game, the `LIST` of them and the `RESULTS` have changed in this run."""
 
     def begin(self, table: int, heading: Record, listed: bool) -> StoredGame:
-        """A game that nobody asked for isn't `listed` until something happens in it."""
-        created = local_time()
-        [(game_id,)] = self._run("INSERT INTO games VALUES (NULL, ?, ?) RETURNING id", table, created)
+        """A game that nobody asked for isn't `listed` until something happens in it. Nor is one that is left empty."""
+        self._run(_UNLIST_IF_EMPTY, table)
+        heading = replace(heading, uid=secrets.token_hex(16))
+        game_id, created = self.add_game(table, heading.uid)
         stored = StoredGame(game_id, table, created, Game(heading))
         self._add_heading(stored)
         # The table's last game is no longer in play, which may free its fixture.
-        self.changing(RESULTS)
+        self.changing(RESULTS, LIST)
         return self.summarised(stored) if listed else stored
+
+    def add_game(self, table: int, uid: str | None) -> tuple[int, str]:
+        """The id and date of a new game, which has yet to be given a heading. With no `uid` they make its identity."""
+        created = local_time()
+        [(game_id,)] = self._run("INSERT INTO games VALUES (NULL, ?, ?) RETURNING id", table, created)
+        self._run("INSERT INTO identities VALUES (?, ?, NULL)", game_id, uid or f"{game_id}@{created}")
+        return game_id, created
 
     def append(self, stored: StoredGame, event: Event, picture: Picture | None = None) -> StoredGame:
         # What is played is what a restart will read, so nothing unreadable is ever stored.
@@ -62,17 +76,19 @@ class Log:
 
     def rename(self, stored: StoredGame, heading: Record) -> StoredGame:
         """A new mode or starter changes the turns, so the game is played through again."""
-        game = replay(replace(heading, events=stored.game.record.events))
+        game = replay(replace(heading, events=stored.game.record.events, uid=stored.game.heading.uid))
         stored = replace(stored, game=game, revision=stored.revision + 1)
         self._add_heading(stored)
         return self.summarised(stored)
 
     def summarised(self, stored: StoredGame, bears_on_results: bool = True) -> StoredGame:
-        summary = summarise(stored)
-        text = json.dumps(summary_to_json(summary))
-        self._run("REPLACE INTO summaries VALUES (?, ?, ?)", stored.id, player_key(summary.match or ""), text)
-        self.changing(stored.id, LIST, *[RESULTS] * bears_on_results)
+        self.put_summary(summarise(stored), bears_on_results)
         return stored
+
+    def put_summary(self, summary: Summary, bears_on_results: bool = True) -> None:
+        text = json.dumps(summary_to_json(summary))
+        self._run("REPLACE INTO summaries VALUES (?, ?, ?)", summary.id, player_key(summary.match or ""), text)
+        self.changing(summary.id, LIST, *[RESULTS] * bears_on_results)
 
     def load(self, game_id: int) -> StoredGame:
         """Raises `damaged_game` for one that has yet to be repaired."""
@@ -87,6 +103,8 @@ class Log:
         headings = [text for (text,) in self._read("SELECT heading FROM headings WHERE game = ? ORDER BY id", game_id)]
         events = dict(self._read("SELECT number, event FROM events WHERE game = ? ORDER BY number", game_id))
         game, lost = game_from_rows(headings, events)
+        for (uid,) in self._read("SELECT uid FROM identities WHERE game = ?", game_id):
+            game = replace(game, heading=replace(game.heading, uid=uid))
         return StoredGame(game_id, table, created, game, len(events) + len(headings) - 1), lost
 
     def is_new_damage(self, game_id: int, lost: Sequence[str]) -> bool:
@@ -103,19 +121,26 @@ class Log:
     def in_need_of_repair(self) -> list[int]:
         """Games whose summaries are damaged, missing or out of step with their rows. No game is replayed."""
         rows = self._read("""
-            SELECT id, summary, (SELECT count(*) FROM events WHERE game = games.id)
-                + (SELECT count(*) FROM headings WHERE game = games.id) - 1
+            SELECT id, summary, (SELECT count(*) FROM events WHERE game = games.id),
+                (SELECT count(*) FROM headings WHERE game = games.id)
             FROM games LEFT JOIN summaries ON game = id
         """)
         return [
             game_id
-            for game_id, text, revision in rows
-            if (text is not None or revision > 0) and not ((kept := read_summary(text)) and kept.revision == revision)
+            for game_id, text, events, headings in rows
+            if (text is not None or events)
+            and not ((kept := read_summary(text)) and kept.revision == events + headings - 1)
         ]
 
     def last_summary(self, game_id: int) -> Summary | None:
         rows = self._read("SELECT summary FROM summaries WHERE game = ?", game_id)
         return read_summary(rows[0][0], of_any_version=True) if rows else None
+
+    def summary_before(self, stored: StoredGame) -> Summary | None:
+        """Of the last listed game that this one's table had before it."""
+        query = "SELECT summary FROM summaries JOIN games ON game = id WHERE table_number = ? AND id < ?"
+        rows = self._read(f"{query} ORDER BY id DESC LIMIT 1", stored.table, stored.id)
+        return read_summary(rows[0][0]) if rows else None
 
     def summary_from_rows(self, game_id: int) -> Summary:
         return summarise(self.what_is_left(game_id)[0])
@@ -206,7 +231,7 @@ class Log:
                 self.put_handicaps(match, handicaps | dict.fromkeys(without_handicap([new], handicaps), handicap))
 
     def _add_heading(self, stored: StoredGame) -> None:
-        heading = json.dumps(record_to_json(stored.game.heading))
+        heading = json.dumps(record_to_json(replace(stored.game.heading, uid=None)))
         self._run("INSERT INTO headings VALUES (NULL, ?, ?)", stored.id, heading)
 
     def changing(self, *subjects: int | str) -> None:

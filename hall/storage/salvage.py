@@ -14,6 +14,8 @@ from winkeye.hall.storage.schema import FILE_NAME, is_damage, migrate
 # A page holds at most some hundreds of rows, so this steps over a run of bad pages.
 MOST_ROWS_SKIPPED = 20_000
 
+# The ledger has these two, and carries the withdrawals out again on whatever comes back from the backup.
+_COPIED = "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT IN ('sqlite_sequence', 'withdrawals')"
 _LOST_GAMES = """
 INSERT OR IGNORE INTO games
 SELECT game, coalesce(json_extract(told, '$.table'), 1),
@@ -63,7 +65,7 @@ def _copy_rows(source: Path, rebuilt: sqlite3.Connection) -> None:
         old.text_factory = lambda data: data.decode(errors="replace")
         # Without the list of tables there is nothing to salvage, so an error here is left to the caller.
         names = {name for (name,) in old.execute("SELECT name FROM sqlite_master")}
-        for (table,) in rebuilt.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall():
+        for (table,) in rebuilt.execute(_COPIED).fetchall():
             width = len(rebuilt.execute(f"PRAGMA table_info({table})").fetchall())
             for row in _readable_rows(old, table) if table in names else ():
                 with suppress(sqlite3.IntegrityError):

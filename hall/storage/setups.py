@@ -6,6 +6,7 @@ from dataclasses import asdict, replace
 
 from winkeye.calibration.file import calibration_from_json, calibration_to_json
 from winkeye.hall.storage.database import Database
+from winkeye.hall.storage.withdrawals import Withdrawal, Withdrawn
 from winkeye.recorder.cameras.addresses import Source, SourceKind, parse_source, unknown_usb_source, usb_source
 from winkeye.recorder.cameras.devices import plugged_in
 from winkeye.recorder.live.setup import Corners, Setup
@@ -16,7 +17,7 @@ from winkeye.rules.errors import WinkeyeError
 
 class Setups:
     def __init__(self, database: Database) -> None:
-        self._run, self.folder = database.run, database.folder
+        self._run, self._withdraw, self.folder = database.run, database.withdraw, database.folder
 
     def add_tables(self, count: int) -> None:
         """At least as many as have games."""
@@ -43,8 +44,10 @@ class Setups:
             return
         # `--camera phone` at each start mustn't cancel the link that the phone has.
         is_phone = source and source.kind is SourceKind.PHONE
-        if is_phone and self._run("SELECT 1 FROM tables WHERE number = ? AND camera LIKE 'phone:%'", table):
-            return
+        for (phone,) in self._run("SELECT camera FROM tables WHERE number = ? AND camera LIKE 'phone:%'", table):
+            if is_phone:
+                return
+            self._withdraw(Withdrawal(Withdrawn.PHONE_LINK, phone))
         self._run(
             "UPDATE tables SET camera = ?1, corners = NULL, calibration = NULL WHERE number = ?2 AND camera IS NOT ?1",
             source.target if source else None,

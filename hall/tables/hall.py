@@ -127,7 +127,7 @@ class Hall:
             self._rearrange()
 
     def retire_table(self, table: Table) -> None:
-        """Its clock is paused and its camera is let go. Its games stay."""
+        """Its clock is paused and its camera is let go. Its games stay, and their pictures of the mat are hidden."""
         with self._choosing, self._arranging:
             if list(self.tables) == [table.number]:
                 raise WinkeyeError("table_needed", "That is the only table. Add another before you retire it.")
@@ -140,6 +140,7 @@ class Hall:
                 )
             self._change_camera(table, None)
             pause_clock(table)
+            table.real_mat.allow(False)
             self.database.run("UPDATE tables SET retired = 1 WHERE number = ?", table.number)
             self._rearrange()
 
@@ -150,7 +151,7 @@ class Hall:
             return self.all_tables[IMPORTED]
 
     def game(self, game_id: int) -> StoredGame:
-        return self._table_of(game_id).game(game_id)
+        return self.table_of(game_id).game(game_id)
 
     def summaries(self, match: str | None = None, limit: int = -1, offset: int = 0) -> list[Summary]:
         """Newest first. One that is damaged is worked out again."""
@@ -160,11 +161,11 @@ class Hall:
             if error.code != "damaged_game":
                 raise
         for game_id in self.log.in_need_of_repair():
-            self._table_of(game_id).repair(game_id)
+            self.table_of(game_id).repair(game_id)
         return self.log.summaries(match, limit, offset)
 
     def edit_game(self, game_id: int, edit: TableEdit, intent: Intent = UNCONDITIONAL) -> StoredGame:
-        return self._table_of(game_id).edit_game(game_id, edit, intent)
+        return self.table_of(game_id).edit_game(game_id, edit, intent)
 
     def camera(self, table: Table) -> Camera:
         if camera := self.cameras.get(table.number):
@@ -246,7 +247,7 @@ class Hall:
     def _start(self, number: int, source: Source) -> Camera:
         return Camera(self.tables[number], source, self._setups, self._follower_name)
 
-    def _table_of(self, game_id: int) -> Table:
+    def table_of(self, game_id: int) -> Table:
         return self.all_tables[self.log.table_and_date(game_id)[0]]
 
     def _publish(self, snapshot: Snapshot) -> None:

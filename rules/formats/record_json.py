@@ -1,14 +1,14 @@
 """The JSON of a record."""
 
 from dataclasses import replace
-from typing import NotRequired
+from typing import Annotated, NotRequired
 
 from typing_extensions import TypedDict
 
 from winkeye.rules.equipment import Colour
 from winkeye.rules.formats.event_json import EventJson, event_to_json, read_colour, read_event
 from winkeye.rules.formats.fields import Field
-from winkeye.rules.formats.shapes import Json
+from winkeye.rules.formats.shapes import About, Json
 from winkeye.rules.play.clock import LONGEST_LIMIT_S, Mode
 from winkeye.rules.play.events import Event
 from winkeye.rules.play.record import Record
@@ -20,6 +20,7 @@ class RecordJson(TypedDict):
     """Other fields are kept as they came."""
 
     format: int
+    uid: NotRequired[Annotated[str, About("Names the game wherever its record goes, through every correction.")]]
     mode: Mode
     first: Colour | None
     players: NotRequired[dict[Colour, str]]
@@ -30,8 +31,8 @@ class RecordJson(TypedDict):
 
 
 _KNOWN = tuple(RecordJson.__annotations__)
-# A record of the first format could use these names as it liked, so its fields are kept under others.
-_RENAMED = {"void": "format_1_void", "limit_s": "format_1_limit_s"}
+# The format in which each name got its meaning. An older record's field of that name is kept under another.
+_SINCE = {"void": 2, "limit_s": 2, "uid": 3}
 
 
 def record_to_json(record: Record) -> Json:
@@ -40,6 +41,8 @@ def record_to_json(record: Record) -> Json:
         "mode": record.mode.value,
         "first": record.first.value if record.first else None,
     }
+    if record.uid:
+        data["uid"] = record.uid
     if record.players:
         data["players"] = {colour.value: record.players[colour] for colour in Colour if colour in record.players}
     if record.match:
@@ -56,16 +59,18 @@ def record_from_json(data: object) -> Record:
     """Checks each event by itself; `replay` checks that they fit together. Errors: `bad_record`, `bad_position`."""
     field = Field(data, "bad_record", "The record")
     _check_format(field["format"])
-    is_first = field["format"].value == FIRST_FORMAT
-    renamed = {new: field[old].plain() for old, new in _RENAMED.items() if is_first and old in field.members()}
+    written = field["format"].whole_number()
+    too_old = [name for name, since in _SINCE.items() if written < since]
+    renamed = {f"format_{written}_{name}": field[name].plain() for name in too_old if name in field.members()}
     heading = Record(
         mode=field["mode"].choice(Mode),
         first=field["first"].optional(read_colour),
         players=field["players"].optional(read_players) or {},
         match=field["match"].optional(Field.text) or None,
         extras=field.extras(_KNOWN) | renamed,
-        void=not is_first and field["void"].value is True,
-        limit_s=None if is_first else field["limit_s"].optional(read_limit),
+        void="void" not in too_old and field["void"].value is True,
+        limit_s=None if "limit_s" in too_old else field["limit_s"].optional(read_limit),
+        uid=None if "uid" in too_old else field["uid"].optional(Field.text) or None,
     )
     events: list[Event] = []
     for index, item in enumerate(field["events"].items()):

@@ -21,3 +21,5 @@ class Record:
     """The game is kept, but has no result."""
     limit_s: float | None = None
     """The time limit, if it isn't the mode's."""
+    uid: str | None = None
+    """Names the game wherever its record goes, through every correction."""

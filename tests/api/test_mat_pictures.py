@@ -45,11 +45,11 @@ def test_a_picture_from_before_the_last_change_is_dropped(scorer, game, table):
     assert (table.real_mat.wants_picture(), scorer.get(f"{game}/real-mat").json()) == (True, [])
 
 
-def test_switching_off_hides_past_games_pictures_and_loses_none(scorer, spectator, game, table):
+def test_switching_off_hides_past_games_pictures_and_new_players_dont_bring_them_back(scorer, spectator, game, table):
     allow(scorer)
     pictured_shot(scorer, table, 10)
     scorer.post("/api/tables/1/games", json={})
-    for shown, events, status in ((True, [0], 200), (False, [], 404), (True, [0], 200)):
+    for shown, events, status in ((True, [0], 200), (False, [], 404), (True, [], 404)):
         allow(scorer, shown)
         assert spectator.get(f"{game}/real-mat").json() == events
         assert spectator.get(f"{game}/real-mat/0").status_code == status

@@ -3,11 +3,14 @@ import json
 import pytest
 
 from tests.api.results import agreed_result
-from tests.api.test_tournaments import ok
+from tests.api.test_tournaments import make, ok
 from tests.recorder.stand_ins import eventually, shot
 from winkeye.commands.hosting import VIDEO
-from winkeye.hall.importing.records import records_in
+from winkeye.hall.importing.adding import add_game
+from winkeye.hall.importing.reading import arrival_of, records_in
 from winkeye.rules.errors import WinkeyeError
+from winkeye.rules.formats.record_json import record_from_json
+from winkeye.rules.play.game import replay
 
 RECORD = {
     "format": 1,
@@ -51,10 +54,82 @@ def test_a_record_counts_once_and_disturbs_no_table(scorer, game):
     }
 
 
+def add(hall, record):
+    game_id, notes = add_game(hall, arrival_of(replay(record_from_json(record)), {}))
+    return game_id, " ".join(notes)
+
+
+def results(hall):
+    return [(game.players["blue"], str(game.result.blue_red)) for game in hall.summaries() if game.result]
+
+
+def with_events(record, *events):
+    return record | {"events": [*record["events"], *events]}
+
+
+TYPED = RECORD | {"format": 3, "events": RECORD["events"][1:]}
+CORRECTION = {"type": "result", "score": "6-1", "time_s": 70}
+
+
+@pytest.mark.parametrize("record", [TYPED | {"uid": "a"}, TYPED, RECORD])
+def test_a_corrected_copy_brings_its_game_up_to_date_and_the_older_copy_changes_nothing(hall, record):
+    first, _ = add(hall, record)
+    assert add(hall, with_events(record, CORRECTION))[0] == first
+    assert "was kept" in add(hall, record)[1]
+    assert results(hall) == [("Zoë", "6")]
+    assert hall.log.in_need_of_repair() == []
+
+
+def test_a_copy_with_corrected_names_is_the_same_game(hall):
+    for name in ("Zoë", "Zoe"):
+        add(hall, TYPED | {"uid": "a", "players": {"blue": name, "green": "Bo"}})
+    assert results(hall) == [("Zoe", "5")]
+
+
+def test_two_games_with_the_same_names_and_score_both_count(scorer, hall):
+    for _ in range(2):
+        ok(scorer.post("/api/tables/1/games", json={"players": RECORD["players"]}))
+        state = ok(scorer.post("/api/tables/1/events", json=TYPED["events"][0]))
+        record = ok(scorer.get(f"/api/games/{state['game_id']}"))
+        assert add(hall, record)[0] == state["game_id"]
+        add(hall, record | {"uid": record["uid"][::-1]})
+    assert results(hall) == [("Zoë", "5")] * 4
+
+
+def test_a_finished_copy_takes_the_place_of_one_that_was_imported_in_play(hall):
+    whole = RECORD | {"format": 3, "uid": "a"}
+    first, _ = add(hall, whole | {"events": whole["events"][:1]})
+    add(hall, whole)
+    assert hall.game(first).game.heading.void
+    assert results(hall) == [("Zoë", "5")]
+    assert hall.log.in_need_of_repair() == []
+
+
+def test_a_correction_made_here_is_not_lost_to_an_import(scorer, hall):
+    hall.imports_table()
+    game, _ = add(hall, record := TYPED | {"uid": "a"})
+    ok(scorer.post(f"/api/games/{game}/events", json={"type": "result", "score": "4-3"}))
+    assert "void that one first" in add(hall, with_events(record, CORRECTION))[1]
+    assert results(hall) == [("Zoë", "4")]
+
+
+def test_a_game_that_names_a_tournament_says_that_it_doesnt_count_there(scorer, hall):
+    make(scorer)
+    assert "doesn't count in the tournament Cup" in add(hall, RECORD | {"match": "cup"})[1]
+
+
+def test_in_singles_one_name_has_both_colours_shots(scorer, hall):
+    hall.imports_table()
+    winks = ["blue-1", "green-1", "red-1", "yellow-1"]
+    events = [*(shot(*winks[:n], time_s=n) for n in range(1, 5)), CORRECTION]
+    add(hall, RECORD | {"players": {"blue": "Zoë", "green": "Bo"}, "events": events})
+    assert ok(scorer.get("/api/players/Zoë"))["figures"]["shots"] == 2
+
+
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_records_are_read_as_windows_saves_them(tmp_path, encoding):
     (path := tmp_path / "game.json").write_text(json.dumps(RECORD, indent=2, ensure_ascii=False) * 2, encoding)
-    assert [arrival.game.heading.players["blue"] for arrival in records_in(path)] == ["Zoë"] * 2
+    assert [arrival.summary.players["blue"] for arrival in records_in(path)] == ["Zoë"] * 2
 
 
 @pytest.mark.parametrize(
@@ -66,6 +141,11 @@ def test_records_are_read_as_windows_saves_them(tmp_path, encoding):
         (json.dumps(RECORD | {"players": {"blue": "Bo", "green": "bo"}}), "both sides"),
         (json.dumps(RECORD | {"match": "a\nb"}), "hidden character"),
         ("[" * 100_000, "can't be read"),
+        (json.dumps(RECORD | {"extra": [[]] * 1_100_000}), "over 4 MB"),
+        (json.dumps(RECORD | {"extra": "a" * 5_000_000}), "over 4 MB"),
+        (json.dumps(RECORD | {"extra": [[]] * 10_000}), "besides its events"),
+        (json.dumps(RECORD | {"events": [{"type": "tick", "time_s": 1}] * 5001}), "5,000 events"),
+        ("{}" * 1001, "1,000 games"),
     ],
     ids=lambda text: text[:16],
 )

@@ -4,6 +4,7 @@ import sqlite3
 import time
 from contextlib import closing
 from pathlib import Path
+from unittest.mock import ANY
 
 import pytest
 
@@ -142,7 +143,7 @@ def test_the_database_and_the_record_of_version_0_1_still_open(open_hall, tmp_pa
     exported = json.loads((RELEASED / "0.1" / "exported-game.json").read_text("utf-8"))
     hall = open_hall()
     [_, summary] = hall.log.summaries("Club night")
-    assert record_to_json(hall.game(summary.id).game.record) == exported | {"format": 3}
+    assert record_to_json(hall.game(summary.id).game.record) == exported | {"format": 3, "uid": ANY}
     assert replay(record_from_json(exported)).state.score == summary.result
     assert json.loads(hall.tables[2].snapshot.json)["doubts"][0]["kind"] == "close_call"
     assert hall.log.handicaps("club night") == {"Blue": 2}

@@ -1,0 +1,128 @@
+"""Reading a file that is to be imported. All the slow work is done here, in a process of its own."""
+
+import json
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+import psutil
+
+from winkeye.hall.importing.arrival import Arrival
+from winkeye.hall.storage.games import StoredGame, summarise
+from winkeye.hall.tables.headings import new_heading
+from winkeye.readings.open_doubts import check_doubts
+from winkeye.recorder.pictures import Picture
+from winkeye.recorder.processes import Pipe
+from winkeye.rules.equipment import Mat
+from winkeye.rules.errors import WinkeyeError
+from winkeye.rules.formats.event_json import event_to_json
+from winkeye.rules.formats.record_json import record_from_json, record_to_json
+from winkeye.rules.play.events import Pause
+from winkeye.rules.play.game import Game, replay
+from winkeye.rules.play.record import Record
+
+LARGEST_FILE_BYTES, MOST_GAMES = 32 * 2**20, 1000
+# A long game's record is under 1 MB, with some 400 events. A stored game is read through whenever it is opened.
+LARGEST_RECORD, MOST_EVENTS = 4 * 2**20, 5000
+# All but the events.
+LARGEST_HEADING = 16 * 2**10
+
+_NO_GAME = "No game is that long. Take out what isn't the game's, or save it again from the game's page."
+_NOT_BLANK = re.compile(r"\S")
+
+
+def read_file(pipe: Pipe, path: Path, heading: Record, mat: Mat, priority: int) -> None:
+    """Sends the share that has been read, and then an error, or else each arrival and a list of notes."""
+    with suppress(psutil.AccessDenied):
+        psutil.Process().nice(priority)
+    try:
+        notes: list[str] = []
+        if is_records(path):
+            arrivals = records_in(path)
+        else:
+            # Only a video needs the follower loaded.
+            from winkeye.hall.importing.videos import games_in
+
+            games, notes = games_in(path, heading, mat, pipe.send)
+            arrivals = [arrival_of(*each) for each in games]
+        for message in (*arrivals, notes):
+            pipe.send(message)
+    except WinkeyeError as error:
+        pipe.send(error)
+
+
+def is_records(path: Path) -> bool:
+    with path.open("rb") as file:
+        return path.suffix.lower() in (".json", ".jsonl") or file.read(64).lstrip(b"\xef\xbb\xbf \t\r\n")[:1] == b"{"
+
+
+def records_in(path: Path) -> list[Arrival]:
+    """One record, or one after another, as `winkeye record --json` prints them."""
+    if path.stat().st_size > LARGEST_FILE_BYTES:
+        raise _too_large(f"That file is over {LARGEST_FILE_BYTES // 2**20} MB. Import a few games at a time.")
+    try:
+        data = path.read_bytes()
+        text = data.decode(json.detect_encoding(data))
+        # Every limit is checked before the slow work, and only one record is parsed at a time.
+        spans = list(_records_within_limits(text))
+    except (ValueError, RecursionError) as error:
+        place = f" at line {error.lineno}" if isinstance(error, json.JSONDecodeError) else ""
+        message = f"That isn't a record: its JSON can't be read{place}. Save it again from the game's page."
+        raise WinkeyeError("bad_record", message) from None
+    arrivals = [arrival_of(_checked(replay(record_from_json(json.loads(text[span])))), {}) for span in spans]
+    if not arrivals or not all(arrival.events for arrival in arrivals):
+        raise WinkeyeError("bad_record", "That file is empty, or has a game in which nothing happened. Choose another.")
+    return arrivals
+
+
+def arrival_of(game: Game, pictures: Mapping[int, Picture]) -> Arrival:
+    """A clock that was left running is paused."""
+    if game.event_count and game.state.time_up_s is not None:
+        game = game.after(Pause(time_s=game.time_s, extras={"reason": "import"}))
+    return Arrival(
+        game.heading.uid,
+        json.dumps(record_to_json(replace(game.heading, uid=None))),
+        [json.dumps(event_to_json(event)) for event in game.record.events],
+        summarise(StoredGame(0, 0, "", game)),
+        pictures,
+    )
+
+
+def _records_within_limits(text: str) -> Iterator[slice]:
+    end, count = 0, 0
+    while found := _NOT_BLANK.search(text, end):
+        start, count = found.start(), count + 1
+        if count > MOST_GAMES:
+            raise _too_large(f"That file has over {MOST_GAMES:,} games. Import fewer at a time.")
+        try:
+            value, length = json.JSONDecoder().raw_decode(text[start : start + LARGEST_RECORD])
+        except json.JSONDecodeError as error:
+            # A value that was cut off is reported from where it began.
+            was_cut_off = error.pos > LARGEST_RECORD - 20 or error.msg.startswith("Unterminated")
+            if was_cut_off and len(text) - start > LARGEST_RECORD:
+                raise _too_large(f"Record {count} is over {LARGEST_RECORD // 2**20} MB. {_NO_GAME}") from None
+            raise json.JSONDecodeError(error.msg, text, start + error.pos) from None
+        _check_size(value, f"Record {count}")
+        yield slice(start, end := start + length)
+
+
+def _check_size(record: object, name: str) -> None:
+    if isinstance(record, dict):
+        if isinstance(events := record.get("events"), list) and len(events) > MOST_EVENTS:
+            raise _too_large(f"{name} has over {MOST_EVENTS:,} events. {_NO_GAME}")
+        if len(json.dumps(record | {"events": []})) > LARGEST_HEADING:
+            raise _too_large(f"{name} has over {LARGEST_HEADING // 2**10} KB besides its events. Leave that out.")
+
+
+def _checked(game: Game) -> Game:
+    # For its checks on the names, which a record's own reader doesn't make.
+    new_heading({"players": dict(game.heading.players), "match": game.heading.match})
+    for event in game.record.events:
+        check_doubts(event)
+    return game
+
+
+def _too_large(message: str) -> WinkeyeError:
+    return WinkeyeError("too_large", message)
