@@ -20,6 +20,19 @@ PAGES = {
 # A plain file server sends no such header.
 _POLICY = """<meta http-equiv="Content-Security-Policy" content="default-src 'self'; base-uri 'none'" />"""
 _ADVICE = "check that JavaScript is on, and that this page came from a web server: it can’t be opened as a file"
+# A host serves it at any depth and from any subfolder, so it loads and links to nothing.
+_MISSING = """<!doctype html>
+<html lang="en-GB">
+  <meta charset="utf-8" />
+  <meta name="viewport" content="width=device-width, initial-scale=1" />
+  <meta name="color-scheme" content="dark" />
+  <title>No such page · winkeye</title>
+  <body style="font-family: system-ui, sans-serif; margin: 2rem">
+    <h1>There is no such table, game or page</h1>
+    <p>Go back, and choose from the tables and results.</p>
+  </body>
+</html>
+"""
 
 
 def page_files() -> dict[str, bytes]:
@@ -32,7 +45,7 @@ def page_files() -> dict[str, bytes]:
         page = page.replace('"/static/', '"static/').replace("<html ", "<html data-published ")
         page = page.replace("<title>", f"{_POLICY}\n    <title>")
         files[name] = page.encode()
-    return files
+    return files | {"404.html": _MISSING.encode()}
 
 
 def _add(name: str, files: dict[str, bytes]) -> None:

@@ -25,6 +25,16 @@ class Settings:
     uploads_need_token: bool = False
     listening: tuple[str, int] | None = None
     """The host and port that the server is bound to."""
+    hall_url: str | None = None
+    """Where phones in the hall reach it, if they may."""
+    is_demo: bool = False
+    desk_port: int | None = None
+    """Of the desk that is playing this demo."""
+
+    @property
+    def nearest_url(self) -> str:
+        """Scores and frames stay in the hall if they can, even when spectators come by the internet."""
+        return self.hall_url or self.url
 
 
 class PhotoQueue(Seats):

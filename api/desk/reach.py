@@ -5,20 +5,22 @@ import time
 from starlette.types import Scope
 
 from winkeye.api.serving import network
-from winkeye.api.serving.network import EVERY_ADDRESS, LOOPBACK
+from winkeye.api.serving.network import EVERY_ADDRESS, LOOPBACK, Network
 from winkeye.api.serving.server import Server
 from winkeye.rules.errors import WinkeyeError
 
 
 class Reach:
-    def __init__(self, host: str, port: int, public_url: str | None) -> None:
+    def __init__(self, host: str, port: int, public_url: str | None, chosen: str | None = None) -> None:
         self.host, self.port, self.public_url = host, port, public_url
-        self.addresses = network.lan_addresses()
+        self.chosen = chosen
+        """The address that the organiser wants phones to use, whenever the computer has it."""
         self.phones: set[str] = set()
         """The addresses of the other devices that have got through."""
         self.moved_at: str | None = None
         """When the address for phones last changed."""
-        self._last_address = next(iter(self.addresses), None)
+        self._last: Network | None = None
+        self.note_networks(network.networks())
 
     @property
     def is_open(self) -> bool:
@@ -38,19 +40,24 @@ class Reach:
         """For a browser on this computer, whatever becomes of the network."""
         return network.urls(self.host, self.port, [])[0]
 
-    def note_addresses(self, addresses: list[str]) -> None:
-        """The links stay on their address for as long as the computer has it. Losing the Wi-Fi a while is no change."""
-        self.addresses = sorted(addresses, key=lambda address: address != self._last_address)
-        if addresses and self.addresses[0] != self._last_address:
-            if self.is_open and self._last_address:
+    def note_networks(self, networks: list[Network]) -> None:
+        """The links stay on a real network for as long as the computer has it. Losing it a while is no change."""
+        last, self.networks = self._last, networks
+        ranked = sorted(networks, key=lambda each: (each.address != self.chosen, each.is_virtual, each != last))
+        if last and not last.is_virtual:
+            ranked = [each for each in ranked if each.address == self.chosen or not each.is_virtual]
+        self.addresses = [each.address for each in ranked]
+        if ranked and not (last and ranked[0].address == last.address):
+            if self.is_open and last:
                 self.moved_at = time.strftime("%H:%M")
-            self._last_address, self.phones = self.addresses[0], set()
+            self._last, self.phones = ranked[0], set()
 
     def note_visitor(self, scope: Scope) -> None:
         """A tunnel's visitors come in at loopback, and this computer's browser comes from one of its own addresses."""
         if (client := scope.get("client")) and (server := scope.get("server")):
             theirs, ours = (each[0].removeprefix("::ffff:") for each in (client, server))
-            if ours in self.addresses and theirs not in self.addresses:
+            own = [each.address for each in self.networks]
+            if ours in own and theirs not in own:
                 self.phones.add(theirs)
 
     async def let_phones_join(self, server: Server, may_join: bool) -> None:

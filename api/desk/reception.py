@@ -22,6 +22,7 @@ from winkeye.api.site import Settings, Site
 from winkeye.hall.desk.desk import Desk
 from winkeye.hall.desk.notes import LastSettings, Running
 from winkeye.hall.tables.hall import Hall
+from winkeye.rules.errors import WinkeyeError
 
 NETWORK_EVERY_S = 2.0
 RESTORES = "Winkeye-Restores"
@@ -92,8 +93,19 @@ class Reception:
                 await self.reach.let_phones_join(self.server, may_join)
                 self._last.lan = may_join
                 self._apply()
-            if not may_join:
-                await run_in_threadpool(self.demo.stop)
+                # The demo is open to whoever the desk is.
+                if self.demo.port:
+                    await run_in_threadpool(self.play_demo)
+
+    def play_demo(self) -> None:
+        self.demo.play(self.reach, self.site.settings.token)
+
+    def choose_address(self, address: str | None) -> None:
+        if address and address not in [each.address for each in self.reach.networks]:
+            raise WinkeyeError("bad_address", "The laptop doesn't have that address. Choose one of its networks.")
+        self.reach.chosen = self._last.hall_address = address
+        self.reach.note_networks(self.reach.networks)
+        self._apply()
 
     def set_public_url(self, url: str | None) -> None:
         self.reach.public_url = self._last.public_url = url
@@ -125,13 +137,14 @@ class Reception:
             url=reach.url,
             uploads_need_token=bool(reach.public_url),
             listening=(reach.host, reach.port),
+            hall_url=reach.hall_urls[0] if reach.is_open and reach.addresses else None,
         )
 
     async def _watch_network(self) -> None:
         while True:
             await asyncio.sleep(NETWORK_EVERY_S)
             with suppress(OSError):  # A card went while it was being listed.
-                self.reach.note_addresses(await run_in_threadpool(network.lan_addresses))
+                self.reach.note_networks(await run_in_threadpool(network.networks))
                 self._relink()
 
 

@@ -43,6 +43,7 @@ class ReachChange(BaseModel):
 
     lan: bool | None = Field(None, description="Whether phones may join.")
     public_url: str | None = Field(None, max_length=300, description="As for --public-url. Null or blank removes it.")
+    hall_address: str | None = Field(None, description="One of `networks` for phones to use. Null lets winkeye choose.")
 
 
 async def _reception(request: Request, response: Response) -> Reception:
@@ -79,7 +80,7 @@ def desk_state(reception: ThisReception) -> DeskState:
 
 @api.patch("", openapi_extra=takes(ReachChange))
 async def change_reach(request: Request, reception: ThisReception, body: JsonBody) -> DeskState:
-    """Let phones join or shut them out, or set the public address."""
+    """Let phones join or shut them out, or set the address for the hall or the public."""
     asked = validated(ReachChange, body)
     url = checked_public_url(text) if (text := (asked.public_url or "").strip()) else None
     if (
@@ -89,6 +90,8 @@ async def change_reach(request: Request, reception: ThisReception, body: JsonBod
     ):
         message = "That would shut out this page too. Start winkeye again on the laptop, and use the desk that opens."
         raise WinkeyeError("not_from_here", message)
+    if "hall_address" in asked.model_fields_set:
+        reception.choose_address(asked.hall_address)
     if asked.lan is not None:
         await reception.let_phones_join(asked.lan)
     if "public_url" in asked.model_fields_set:
@@ -216,7 +219,7 @@ def stop_publishing(reception: ThisReception) -> DeskState:
 @api.post("/demo")
 def play_demo(reception: ThisReception) -> DeskState:
     """Play the demo from its beginning, as table 1 of a server at `demo_port`."""
-    reception.demo.play(reception.reach.host, reception.site.settings.token)
+    reception.play_demo()
     return state_of(reception)
 
 

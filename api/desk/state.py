@@ -10,6 +10,7 @@ from pydantic import BaseModel, Field
 
 from winkeye.api.desk.reception import Reception
 from winkeye.api.links import Grant, Role
+from winkeye.api.serving.network import Network
 from winkeye.api.serving.token import scorers_path
 from winkeye.hall.desk.awake import Wakefulness
 from winkeye.hall.desk.notes import Publishing
@@ -67,6 +68,8 @@ class DeskState(BaseModel):
     lan: bool = Field(description="Whether phones may join.")
     on_network: bool
     hall_urls: list[str] = Field(description="The server's addresses in the hall, best first.")
+    networks: list[Network]
+    hall_address: str | None = Field(description="The one of `networks` that was chosen for phones.")
     public_url: str | None
     phones: int = Field(description="How many other devices have got through, since the address last changed.")
     moved_at: str | None = Field(description="The time at which the address changed, if it has.")
@@ -99,6 +102,8 @@ def state_of(reception: Reception) -> DeskState:
         lan=reach.is_open,
         on_network=bool(reach.addresses),
         hall_urls=reach.hall_urls,
+        networks=reach.networks,
+        hall_address=reach.chosen,
         public_url=reach.public_url,
         phones=len(reach.phones),
         moved_at=reach.moved_at,

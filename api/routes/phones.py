@@ -6,10 +6,10 @@ import time
 from collections import defaultdict
 from collections.abc import Sequence
 from typing import Annotated
-from urllib.parse import urlsplit
 
 import segno
 from fastapi import APIRouter, Depends, Query, Request, Response
+from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import RedirectResponse
 from pydantic import BaseModel, Field
 
@@ -18,7 +18,6 @@ from winkeye.api.access import SCORER_ONLY, Bearer, Refusal
 from winkeye.api.bodies import within_limits
 from winkeye.api.page import Page
 from winkeye.api.phones.secure_port import with_secure_port
-from winkeye.api.serving import network
 from winkeye.api.site import Settings, Site, ThisSite, ThisTable
 from winkeye.hall.tables.camera import Camera
 from winkeye.hall.tables.table import Table
@@ -70,7 +69,7 @@ def camera_link(site: ThisSite, table: ThisTable, response: Response) -> CameraL
     response.headers["Cache-Control"] = "no-store"
     key = _key_for(_phone_at(site, table), site.settings)
     # What follows a # is never sent, so no log holds it.
-    url = f"{_nearest_url(site.settings)}/tables/{table.number}/phone#{key}"
+    url = f"{site.settings.nearest_url}/tables/{table.number}/phone#{key}"
     return CameraLink(url=url, key=key, qr=segno.make_qr(url).svg_data_uri(light="white", omitsize=True))
 
 
@@ -108,7 +107,7 @@ async def send_frame(
     with _seats[table.number].take():
         async with within_limits(request, limits.MOST_FRAME_BYTES, too_large, limits.LONGEST_FRAME_S) as limited:
             jpeg = await limited.body()
-    camera.inbox.put(Posted(jpeg, began_s), sender, battery)
+        await run_in_threadpool(camera.inbox.put, Posted(jpeg, began_s), sender, battery)
     state = table.camera
     mode, status = (state.mode, state.status) if state else (None, None)
     return Aim(
@@ -145,9 +144,3 @@ def _phone_at(site: Site, table: Table) -> Camera:
 def _key_for(camera: Camera, settings: Settings) -> str:
     """A new token cancels it too."""
     return hmac.new(settings.token.encode(errors="replace"), camera.source.target.encode(), "sha256").hexdigest()[:24]
-
-
-def _nearest_url(settings: Settings) -> str:
-    """Frames stay in the hall if they can, even when spectators come by the internet."""
-    own = network.urls(*settings.listening) if settings.listening else [settings.url]
-    return settings.url if settings.url in own or network.is_loopback(urlsplit(own[0]).hostname or "") else own[0]

@@ -36,11 +36,16 @@ class Health(BaseModel):
     notices: list[str] = Field(description="Damage that has been repaired, and why backups are failing.")
 
 
+class DemoSession(BaseModel):
+    desk_port: int | None = Field(description="Of the desk that is playing it.")
+
+
 class Session(BaseModel):
     scorer: bool
     table: int | None = Field(description="The table whose link this browser has opened.")
     may_upload: bool
     desk: bool = Field(description="Whether the server has a desk. The demo's has none.")
+    demo: DemoSession | None
     url: str
     server_time_s: float
 
@@ -70,6 +75,7 @@ async def session(request: Request, site: ThisSite, refusal: Refusal, grants: Gr
         table=next((grant.table for grant in grants if grant.role is Role.PLAYERS), None),
         may_upload=not (refusal and site.settings.uploads_need_token),
         desk=request.app.state.desk is not None,
+        demo=DemoSession(desk_port=site.settings.desk_port) if site.settings.is_demo else None,
         url=site.settings.url,
         server_time_s=round(server_time_s(), 3),
     )

@@ -3,6 +3,7 @@
 import errno
 import re
 import socket
+from dataclasses import dataclass
 from ipaddress import IPv4Address
 
 import psutil
@@ -12,7 +13,18 @@ from winkeye.rules.errors import WinkeyeError
 
 LOOPBACK, EVERY_ADDRESS = "127.0.0.1", ("0.0.0.0", "::")
 # Containers, virtual machines and VPNs have private addresses too, which no phone in the hall can reach.
-_VIRTUAL = re.compile(r"^(br-|veth|virbr|lxc|lxd|u?tun|tap|wg|zt|bridge)|docker|vmnet|vbox|virtual|vpn|tailscale", re.I)
+_VIRTUAL = re.compile(
+    r"^(br-|veth|virbr|lxc|lxd|u?tun|tap|wg|zt|bridge|ppp|ipsec|cni|feth|vnic)|docker|podman|vmnet|vbox|virtual|wsl"
+    r"|vpn|tailscale|nordlynx|wireguard|mullvad|proton|zerotier|hamachi|warp|cscotun|anyconnect|surfshark",
+    re.I,
+)
+
+
+@dataclass(frozen=True)
+class Network:
+    name: str
+    address: str
+    is_virtual: bool
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -32,17 +44,21 @@ def listen(host: str, port: int) -> socket.socket:
     return listener
 
 
-def lan_addresses() -> list[str]:
-    """This computer's addresses, the likeliest to work from a phone first. Nothing is sent to find them."""
+def networks() -> list[Network]:
+    """Those that this computer is on, the likeliest to work from a phone first. Nothing is sent to find them."""
     up = {name for name, stats in psutil.net_if_stats().items() if stats.isup}
     found = [
-        (bool(_VIRTUAL.search(name)), IPv4Address(address.address))
+        Network(name, each.address, bool(_VIRTUAL.search(name)))
         for name, addresses in psutil.net_if_addrs().items()
-        for address in addresses
-        if name in up and address.family == socket.AF_INET
+        for each in addresses
+        if name in up and each.family == socket.AF_INET
+        if not (IPv4Address(each.address).is_loopback or IPv4Address(each.address).is_link_local)
     ]
-    ranked = sorted(found, key=lambda each: (each[0], not each[1].is_private))
-    return [str(address) for _, address in ranked if not (address.is_loopback or address.is_link_local)]
+    return sorted(found, key=lambda each: (each.is_virtual, not IPv4Address(each.address).is_private))
+
+
+def lan_addresses() -> list[str]:
+    return [each.address for each in networks()]
 
 
 def is_loopback(host: str) -> bool:

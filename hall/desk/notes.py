@@ -37,6 +37,7 @@ class LastSettings(Note):
     port: int = Field(default=8000, ge=1, le=65535)
     lan: bool = False
     public_url: str | None = None
+    hall_address: str | None = None
     publishing: Publishing | None = None
 
 

@@ -71,6 +71,8 @@ class Publisher:
         self._data, self._folder, self._pictures = data, folder, pictures
         self._book = ShotBook()
         self._pages = pages()
+        if (folder.path / "404.html").exists():  # It may be the host's own.
+            self._pages.pop("404.html", None)
         self._written: dict[int, tuple[Summary, list[str]]] = {}
         self._damaged: set[int] = set()
         self._present: dict[int, StoredGame] = {}

@@ -39,8 +39,16 @@ class Hosting:
         from winkeye.hall.tables.hall import Hall
 
         with closing(Hall(self.folder, self.cameras, self.plain_tables)) as hall, Running.lock(self.folder):
-            reach = Reach(self.host, self.listener.getsockname()[1], self.public_url)
-            settings = Settings(scorers_token(self.folder), reach.url, bool(self.public_url), (reach.host, reach.port))
+            reach = Reach(
+                self.host, self.listener.getsockname()[1], self.public_url, last.hall_address if last else None
+            )
+            settings = Settings(
+                scorers_token(self.folder),
+                reach.url,
+                bool(self.public_url),
+                (reach.host, reach.port),
+                is_demo=last is None,
+            )
             reception = Reception(reach, last, VIDEO, create_app) if last else None
             server = Server(create_app(hall, settings, reception))
             if reception:

@@ -15,7 +15,9 @@ needs_linux = pytest.mark.skipif(sys.platform != "linux", reason="needs a shell,
 
 # An address of this computer's that only a listener on every address answers at, as the Wi-Fi's is.
 WIFI = "127.0.0.2"
-_ON_WIFI = f"from winkeye.api.serving import network; network.lan_addresses = lambda: ['{WIFI}']"
+_ON_WIFI = (
+    f"from winkeye.api.serving import network; network.networks = lambda: [network.Network('Wi-Fi', '{WIFI}', False)]"
+)
 
 
 class Laptop:

@@ -1,6 +1,7 @@
 // A phone's back camera, as JPEGs that stay the same way up however the phone thinks it is held.
 
 import { h } from "../lib/dom.js";
+import { bestLens, chooseLens, hold, lenses } from "./lens.js";
 
 export const SIZES = { sharpest: [3840, 2160], smaller: [1920, 1080] };
 
@@ -18,31 +19,60 @@ export class Film {
   video = Object.assign(h("video", { playsinline: true }), { muted: true });
   /** From the video's pixels to those of the last JPEG. */
   turning = new DOMMatrix();
+  lenses = [];
+  /** Whether the browser is holding the focus still. */
+  isHeld = false;
 
   #canvas = h("canvas");
   #track = null;
   #size = null;
   #takenAt = null;
   #way = null;
+  #wantsHold = null;
   #turnedAt = 0;
 
   /** Opens the camera, unless it is open at this size already. Another app, or a locked screen, may have ended it. */
   async open(size) {
     if (this.#track?.readyState !== "live" || size !== this.#size) {
-      this.close();
       if (!navigator.mediaDevices) throw new Error(NONE);
-      const [width, height] = size;
-      const video = { facingMode: "environment", width, height, frameRate: 15, resizeMode: "none" };
-      this.video.srcObject = await navigator.mediaDevices.getUserMedia({ video }).catch((error) => {
-        throw new Error(REFUSALS[error.name] ?? BUSY);
-      });
-      [this.#track, this.#size] = [this.video.srcObject.getVideoTracks()[0], size];
+      await this.#start(size, null);
+      this.lenses = await lenses();
+      const best = bestLens(this.lenses)?.deviceId;
+      if (best && best !== this.lens) await this.#start(size, best).catch(() => this.#start(size, null));
+      await this.holdFocus(false);
     }
     if (this.video.paused) {
       await this.video.play().catch(() => {
         throw new Error("Tap the screen to start the camera.");
       });
     }
+  }
+
+  get lens() {
+    return this.#track?.getSettings().deviceId;
+  }
+
+  /** It is opened with the next frame. */
+  useLens(deviceId) {
+    chooseLens(deviceId);
+    this.close();
+  }
+
+  async holdFocus(wanted) {
+    if (wanted === this.#wantsHold) return;
+    this.#wantsHold = wanted;
+    this.isHeld = await hold(this.#track, wanted);
+  }
+
+  async #start(size, deviceId) {
+    this.close();
+    const [width, height] = size;
+    const which = deviceId ? { deviceId: { exact: deviceId } } : { facingMode: "environment" };
+    const video = { ...which, width, height, frameRate: 15, resizeMode: "none" };
+    this.video.srcObject = await navigator.mediaDevices.getUserMedia({ video }).catch((error) => {
+      throw new Error(REFUSALS[error.name] ?? BUSY);
+    });
+    [this.#track, this.#size, this.#wantsHold] = [this.video.srcObject.getVideoTracks()[0], size, null];
   }
 
   close() {

@@ -8,9 +8,8 @@ const GIVE_UP_MS = 4000;
 const [BEST_QUALITY, LEAST_QUALITY, QUALITY_STEP] = [0.9, 0.7, 0.02];
 const SLOW_MS = 450;
 
-const LOST = "winkeye isn’t answering. Check this phone’s Wi-Fi. It carries on by itself once winkeye is back.";
-
 export class Cancelled extends Error {}
+export class Unanswered extends Error {}
 
 export class Sender {
   quality = BEST_QUALITY;
@@ -40,14 +39,14 @@ export class Sender {
       reply = await fetch(`${this.address}?${query}`, { ...request, credentials: "omit" });
       data = await reply.json();
     } catch {
-      throw new Error(LOST);
+      throw new Unanswered();
     } finally {
       const step = performance.now() - takenAt > SLOW_MS || reply?.status === 413 ? -QUALITY_STEP : QUALITY_STEP / 4;
       this.quality = Math.min(BEST_QUALITY, Math.max(LEAST_QUALITY, this.quality + step));
     }
     if (reply.status === 401) throw new Cancelled();
     if (reply.status === 429) return null;
-    if (!reply.ok) throw new Error(data.error?.message ?? LOST);
+    if (!reply.ok) throw data.error ? new Error(data.error.message) : new Unanswered();
     return data;
   }
 }

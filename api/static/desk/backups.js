@@ -2,12 +2,11 @@
 
 import { button, fill, h, panel } from "../lib/dom.js";
 import { download } from "../lib/download.js";
-import { ask, field, hint, menu } from "../lib/forms.js";
+import { hint } from "../lib/forms.js";
 import { Problem } from "../lib/problem.js";
 import { plural } from "../lib/words.js";
-import { alarm } from "../parts/status.js";
-import { progressBar } from "./parts.js";
-import { desk, upload } from "./requests.js";
+import { desk } from "./requests.js";
+import { askWhichBackup } from "./restoring.js";
 
 const [news, problem] = [h("div", { class: "stack", role: "status" }), new Problem()];
 
@@ -20,7 +19,7 @@ export const element = panel(
     "div",
     { class: "row" },
     button("Save a backup", () => problem.attempt(save)),
-    button("Restore", askWhich),
+    button("Restore", () => askWhichBackup(desk.state)),
   ),
 );
 
@@ -42,30 +41,4 @@ async function save() {
   if (!reply) throw new Error("winkeye didn’t answer. Check that it is running, and try again.");
   if (!reply.ok) throw new Error((await reply.json()).error.message);
   download(reply.headers.get("Content-Disposition").match(/"(.*)"/)[1], await reply.blob());
-}
-
-function askWhich() {
-  const { backups, games, tables } = desk.state;
-  const when = (saved) => new Date(saved).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
-  const kept = backups.map(({ name, saved }) => [name, `${when(saved)}: ${name}`]);
-  const [file, bar] = [field("The file", { type: "file", name: "file" }), progressBar("Sending")];
-  const onchange = ({ target }) => (file.hidden = Boolean(target.value));
-  ask({
-    title: "Restore a backup",
-    fields: [
-      tables.some((table) => table.in_play) && alarm("A game is in play. It will be replaced too."),
-      kept.length > 0 && menu("Backup", { name: "kept", onchange }, [["", "A file that I saved"], ...kept]),
-      file,
-      hint(
-        `It takes the place of all that is here, with its ${plural(games, "game")}. That is backed up first, so you can undo it.`,
-      ),
-      bar,
-    ],
-    verb: "Restore it",
-    submit(form, cancelled) {
-      if (form.get("kept")) return upload("/restore", { kept: form.get("kept") }, null, bar);
-      if (!form.get("file").name) throw new Error("Choose the backup’s file.");
-      return upload("/restore", {}, form.get("file"), bar, cancelled);
-    },
-  });
 }

@@ -7,7 +7,7 @@ import { link } from "../parts/header.js";
 import { gameFields } from "../scorer/fields.js";
 import { nameFields, namesFrom } from "../scorer/names.js";
 import { fileButton, progressBar, tag } from "./parts.js";
-import { change, upload } from "./requests.js";
+import { change, show, upload } from "./requests.js";
 
 const STAGES = {
   waiting: ["plain", "Waiting"],
@@ -68,7 +68,7 @@ function about({ id, name, stage, games, notes }) {
 
 function chosen(file) {
   const { name } = file;
-  if (/\.(jsonl?|txt)$/i.test(name)) return problem.attempt(() => upload("/imports", { name }, file, bar));
+  if (/\.(jsonl?|txt)$/i.test(name)) return problem.attempt(() => upload("/imports", { name }, file, bar).then(show));
   const sending = progressBar("Sending");
   const game = gameFields({ mode: "pairs" });
   game.querySelector("[value='']").textContent = "It is in the video";
@@ -84,7 +84,7 @@ function chosen(file) {
         file,
         sending,
         cancelled,
-      );
+      ).then(show);
     },
   });
 }

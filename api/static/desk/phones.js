@@ -1,7 +1,7 @@
 // Letting phones join, their codes, and whether any has got through.
 
 import { button, fill, h, panel } from "../lib/dom.js";
-import { ask, field, hint, tick } from "../lib/forms.js";
+import { ask, field, hint, menu, tick } from "../lib/forms.js";
 import { Problem } from "../lib/problem.js";
 import { get } from "../lib/server.js";
 import { singly } from "../lib/taps.js";
@@ -30,15 +30,17 @@ const advice = h(
     h("li", {}, "Guest Wi-Fi often keeps devices apart. Join the laptop and the phones to one phone’s hotspot."),
   ),
 );
+const networks = h("div");
 let [codes, codesAreFor] = [[], null];
 
-export const element = panel("phones", "Phones", joining, problem.element, news, cards, advice, buttons);
+export const element = panel("phones", "Phones", joining, problem.element, news, networks, cards, advice, buttons);
 
 export function draw(state) {
   const isReached = state.public_url || (state.lan && state.on_network);
   joining.control.checked = state.lan;
   advice.hidden = !state.lan;
   fill(news, state.lan ? whoHasJoined(state) : hint("Only this laptop can open winkeye from the hall."));
+  fill(networks, state.lan && networkMenu(state));
   fill(cards, isReached && codes.filter(({ kind }) => ["spectators", "public"].includes(kind)).map(codeCard));
   fill(
     buttons,
@@ -48,7 +50,7 @@ export function draw(state) {
   fetchCodes(JSON.stringify([state.hall_urls[0], state.public_url]));
 }
 
-function whoHasJoined({ on_network: onNetwork, phones, moved_at: movedAt, hall_urls: [, ...others] }) {
+function whoHasJoined({ on_network: onNetwork, phones, moved_at: movedAt }) {
   if (!onNetwork) return alarm("This laptop is on no network. Join the hall’s Wi-Fi, or a phone’s hotspot.");
   return [
     movedAt && alarm(`The laptop’s address changed at ${movedAt}, so the old codes won’t work. Scan or print these.`),
@@ -57,8 +59,17 @@ function whoHasJoined({ on_network: onNetwork, phones, moved_at: movedAt, hall_u
       {},
       phones ? tag("live", `${plural(phones, "phone")} got through`) : tag("doubt", "No phone has got through yet"),
     ),
-    others.length > 0 && hint(`On the laptop’s other networks: ${others.join(", ")}`),
   ];
+}
+
+function networkMenu({ networks: all, hall_address: chosen, on_network: onNetwork }) {
+  if (all.length < (onNetwork ? 2 : 1)) return null;
+  const onchange = ({ target }) => problem.attempt(() => change("PATCH", "", { hall_address: target.value || null }));
+  const options = all.map(({ name, address, is_virtual: isVirtual }) => [
+    address,
+    `${name}, ${address}${isVirtual ? " (a VPN or the like)" : ""}`,
+  ]);
+  return menu("The phones’ network", { onchange }, [["", "Let winkeye choose"], ...options], chosen ?? "");
 }
 
 async function fetchCodes(addresses) {

@@ -10,7 +10,7 @@ export const desk = { state: null, failure: null, onchange() {} };
 let [asked, shown] = [0, 0];
 
 /** A change's reply is newer than any look that was already on its way. */
-function show(state, number = ++asked) {
+export function show(state, number = ++asked) {
   if (number < shown) return state;
   [shown, desk.state, desk.failure] = [number, state, null];
   desk.onchange();
@@ -42,7 +42,7 @@ export function upload(path, query, file, bar, cancelled) {
   return new Promise((resolve, reject) => {
     request.onloadend = () => {
       bar.hidden = true;
-      if (request.status === 200) return resolve(show(request.response));
+      if (request.status === 200) return resolve(request.response);
       const lost = {
         code: "offline",
         message: "The file didn’t arrive. Check that winkeye is running, and try again.",

@@ -16,7 +16,7 @@ export const element = panel("tables", "Tables", list, problem.element, h("div",
 
 export const draw = ({ tables }) => fill(list, tables.map(row));
 
-function row({ table, players, in_play: inPlay, camera, trouble }) {
+function row({ table, players, in_play: inPlay, camera, trouble, paused_by_restart: isPaused }) {
   const sides =
     Object.keys(players).length && `${sideName("blue_red", players)} v ${sideName("green_yellow", players)}`;
   return h(
@@ -28,6 +28,7 @@ function row({ table, players, in_play: inPlay, camera, trouble }) {
       h("h3", { class: "row" }, `Table ${table}`, cameraTag(camera), inPlay && tag("plain", "In play")),
       sides ? h("p", {}, sides) : null,
       hint(camera ? `${camera.label}. ${camera.trouble ?? camera.status}` : "It takes photos and typed results."),
+      isPaused && h("p", { class: "alarm" }, "Its clock was paused when winkeye stopped. Open the table to resume it."),
       trouble && h("p", { class: "alarm" }, trouble),
     ),
     h(
@@ -52,7 +53,7 @@ function retire(table) {
     title: `Retire table ${table}?`,
     fields: [
       inPlay && h("p", { class: "alarm" }, "A game is in play there. Its clock will be paused."),
-      hint("It leaves the pages, and lets go of its camera. Its games stay, and “Add a table” brings it back."),
+      hint("It leaves the pages, and lets go of its camera. Its games stay, with their pictures of the mat hidden. “Add a table” brings it back."),
     ],
     verb: "Retire it",
     submit: () => change("DELETE", `/tables/${table}`),

@@ -2,6 +2,7 @@
 
 import { published } from "./addresses.js";
 import { PublishedFeed } from "./published-feed.js";
+import { reloadIfRestored } from "./restores.js";
 import { mayStream } from "./seats.js";
 import { patience } from "./server.js";
 
@@ -21,6 +22,8 @@ class ServersFeed {
   states = new Map();
   /** When the server was last heard from, if it has stopped answering. */
   staleSince = null;
+  /** The table has been retired, or never was. It is still asked for, since it may come back. */
+  isMissing = false;
 
   #table;
   #onchange;
@@ -99,6 +102,7 @@ class ServersFeed {
   async #poll() {
     this.#pollAt = Infinity;
     const arrivals = this.#arrivals;
+    const wasMissing = this.isMissing;
     const reply = await this.#fetch();
     this.#pollAt = now() + POLL_EVERY_S;
     this.#mustPoll = !reply;
@@ -117,7 +121,7 @@ class ServersFeed {
       if (!reply.some((state) => state.table === table) && arrivals === this.#arrivals) this.states.delete(table);
     const wasStale = this.staleSince;
     this.staleSince = reply ? null : this.#lastWord;
-    if (reply?.length || wasStale !== this.staleSince) this.#onchange();
+    if (reply?.length || wasStale !== this.staleSince || wasMissing !== this.isMissing) this.#onchange();
   }
 
   /** The states that have changed, or null if the server didn't answer. */
@@ -128,6 +132,8 @@ class ServersFeed {
         cache: "no-store",
         signal: patience(POLL_PATIENCE_S * 1000),
       });
+      reloadIfRestored(reply);
+      this.isMissing = reply.status === 404 && this.#table !== null;
       if (!reply.ok && reply.status !== 304) throw new Error(reply.statusText);
       this.#serverAhead = Number(reply.headers.get("Server-Time")) - now();
       const states = reply.ok ? [await reply.json()].flat() : [];

@@ -1,6 +1,8 @@
 // Requests to the server. Every failure is a Refusal, whose message can be shown as it is.
 
 import { located, published } from "./addresses.js";
+import { h } from "./dom.js";
+import { reloadIfRestored, restoresHeader } from "./restores.js";
 
 const PATIENCE_MS = 20_000;
 const PHOTO_PATIENCE_MS = 320_000;
@@ -58,7 +60,11 @@ export async function write(method, path, body, { game, version, key, signal } =
 
 export async function send(method, path, body, { headers: more, signal: cancel } = {}) {
   const isForm = body instanceof FormData;
-  const headers = { ...more, ...(body && !isForm && { "Content-Type": "application/json" }) };
+  const headers = {
+    ...more,
+    ...(method !== "GET" && restoresHeader()),
+    ...(body && !isForm && { "Content-Type": "application/json" }),
+  };
   const signal = patience(isForm || path.includes("/camera") ? PHOTO_PATIENCE_MS : PATIENCE_MS, cancel);
   let reply, data;
   try {
@@ -68,6 +74,7 @@ export async function send(method, path, body, { headers: more, signal: cancel }
     reply = url
       ? await fetch(url, { method, headers, signal, cache, body: isForm ? body : JSON.stringify(body) })
       : MISSING;
+    reloadIfRestored(reply);
     data = await reply.json();
   } catch {
     if (published && reply?.status === 404) throw new Refusal("not_found", "That isn’t on this site.");
@@ -97,6 +104,11 @@ export async function unless(code, path) {
       return await get(path);
     } catch (error) {
       if (error.code === code) return null;
+      // A web host may yet get the file, so it is still asked for.
+      if (error.code === "not_found") {
+        const home = h("a", { href: "/" }, "See the tables and results.");
+        document.querySelector("p.loading")?.replaceChildren("There is no such page here. ", home);
+      }
       await new Promise((resolve) => setTimeout(resolve, 2000));
     }
   }

@@ -2,6 +2,7 @@
 
 import { playersPage, subject } from "../lib/addresses.js";
 import { h } from "../lib/dom.js";
+import { session } from "../lib/session.js";
 
 export const link = (href, label, attributes) => h("a", { class: "button", href, ...attributes }, label);
 
@@ -21,7 +22,16 @@ export function header(title, ...children) {
     h("img", { src: "/static/icon.svg", alt: "" }),
     h("span", {}, "winkeye"),
   );
-  return h("header", { class: "bar" }, home, h("h1", {}, title), children);
+  return h("header", { class: "bar" }, home, h("h1", {}, title), children, session.demo && demoNotice(session.demo));
+}
+
+function demoNotice({ desk_port: port }) {
+  return h(
+    "p",
+    { class: "demo-notice" },
+    "This is a demo, of a rendered game. Nothing here is kept.",
+    port && session.scorer && link(`http://${location.hostname}:${port}/desk`, "Back to the desk"),
+  );
 }
 
 /** The table's or game's number in the page's address. */

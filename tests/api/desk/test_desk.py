@@ -10,6 +10,7 @@ from tests.api.test_tournaments import make, ok
 from tests.recorder.stand_ins import eventually, shot
 from winkeye.api.desk.files import plain_name
 from winkeye.api.desk.reach import Reach
+from winkeye.api.serving.network import Network
 from winkeye.hall.desk.notes import LastSettings
 from winkeye.hall.tables.hall import Hall
 
@@ -129,13 +130,43 @@ def test_the_laptop_is_kept_awake_only_during_play(scorer, monkeypatch):
     assert becomes("failed")
 
 
-def test_only_another_device_in_the_hall_counts_as_a_phone_and_only_a_lost_address_as_a_change(monkeypatch):
-    monkeypatch.setattr("winkeye.api.serving.network.lan_addresses", lambda: ["192.168.1.9"])
-    reach = Reach("0.0.0.0", 8000, None)
+WIFI, HOTSPOT = Network("Wi-Fi", "192.168.1.9", False), Network("Wi-Fi", "10.0.0.2", False)
+VPN = Network("nordlynx", "10.5.0.2", True)
+
+
+@pytest.fixture
+def reach(monkeypatch):
+    monkeypatch.setattr("winkeye.api.serving.network.networks", lambda: [WIFI, VPN])
+    return Reach("0.0.0.0", 8000, None)
+
+
+def test_only_another_device_in_the_hall_counts_as_a_phone(reach):
     for theirs, ours in ("203.0.113.5", "127.0.0.1"), ("192.168.1.9",) * 2, ("192.168.1.20", "192.168.1.9"):
         reach.note_visitor({"client": (theirs, 50000), "server": (ours, 8000)})
-    for addresses in ([], ["10.0.0.2", "192.168.1.9"]):
-        reach.note_addresses(addresses)
-    assert (reach.url, reach.phones, reach.moved_at) == ("http://192.168.1.9:8000", {"192.168.1.20"}, None)
-    reach.note_addresses(["10.0.0.2"])
-    assert (reach.url, reach.phones, bool(reach.moved_at)) == ("http://10.0.0.2:8000", set(), True)
+    assert reach.phones == {"192.168.1.20"}
+
+
+def test_a_drop_of_the_wifi_moves_no_code_and_a_new_network_does(reach):
+    for networks in ([], [VPN], [HOTSPOT, WIFI, VPN]):
+        reach.note_networks(networks)
+        assert VPN.address not in reach.url
+    assert reach.url == "http://192.168.1.9:8000"
+    assert reach.moved_at is None
+    reach.note_networks([HOTSPOT, VPN])
+    assert reach.url == "http://10.0.0.2:8000"
+    assert reach.moved_at
+
+
+def test_a_start_with_only_a_vpn_takes_the_wifi_when_it_comes(monkeypatch):
+    monkeypatch.setattr("winkeye.api.serving.network.networks", lambda: [VPN])
+    (reach := Reach("0.0.0.0", 8000, None)).note_networks([WIFI, VPN])
+    assert reach.url == "http://192.168.1.9:8000"
+
+
+def test_the_hall_uses_the_chosen_network_even_with_a_public_address(reach, scorer, reception, desk):
+    reception.reach = reach
+    assert code(scorer.patch("/api/desk", json={"hall_address": "10.9.9.9"})) == "bad_address"
+    ok(scorer.patch("/api/desk", json={"hall_address": VPN.address, "public_url": "https://winks.test"}))
+    assert reception.site.settings.nearest_url == "http://10.5.0.2:8000"
+    assert LastSettings.read(desk.folder).hall_address == VPN.address
+    assert ok(scorer.patch("/api/desk", json={"hall_address": None}))["hall_urls"][0] == "http://192.168.1.9:8000"
