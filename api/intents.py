@@ -8,6 +8,7 @@ from typing import Annotated
 
 from fastapi import Depends, Header, Request
 
+from winkeye.api.access import Refusal
 from winkeye.api.bodies import JsonBody
 from winkeye.api.replies import tags
 from winkeye.hall.tables.intents import Intent
@@ -16,6 +17,7 @@ from winkeye.rules.formats.fields import LONGEST_TEXT
 
 async def _intent(
     request: Request,
+    refusal: Refusal,
     if_match: Annotated[str | None, Header(description="The ETag that the edit was made against.")] = None,
     winkeye_game: Annotated[int | None, Header(description="The id of the game that it is meant for.")] = None,
     idempotency_key: Annotated[
@@ -26,7 +28,7 @@ async def _intent(
     if if_match is not None and if_match.strip() != "*":
         versions = frozenset(int(tag) for tag in tags(if_match) if re.fullmatch("[0-9]{1,18}", tag))
     asked = _digest(request.method, request.scope["path"], request.query_params.multi_items())
-    return Intent(versions, winkeye_game, idempotency_key or None, asked)
+    return Intent(versions, winkeye_game, idempotency_key or None, asked, by_link=refusal is not None)
 
 
 WriteIntent = Annotated[Intent, Depends(_intent)]
@@ -38,9 +40,6 @@ async def _intent_of_json(intent: WriteIntent, body: JsonBody) -> Intent:
 
 JsonWriteIntent = Annotated[Intent, Depends(_intent_of_json)]
 """For a route with a JSON body, which a repeat must have too."""
-
-
-Meant, MeantJson = WriteIntent, JsonWriteIntent
 
 
 def _digest(*parts: object) -> str:

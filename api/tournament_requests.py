@@ -6,6 +6,8 @@ from pydantic import AfterValidator, BaseModel, Field
 
 from winkeye.api import limits
 from winkeye.hall.tables.headings import Name, checked_name
+from winkeye.rules.equipment import Colour
+from winkeye.rules.formats.entries.columns import LEAST_RATING, MOST_RATING, Holds
 from winkeye.rules.play.clock import LONGEST_LIMIT_S
 from winkeye.rules.sides import Side
 from winkeye.rules.tournaments.tournament import MOST_ENTRANTS, Format
@@ -27,6 +29,13 @@ GivenHandicaps = Annotated[
 
 class PastedList(BaseModel):
     text: str = Field(max_length=limits.LONGEST_ENTRY_LIST)
+    lines: dict[int, bool] = Field({}, description="By their numbers, lines that are entries or aren't.")
+
+
+class PastedEntrants(PastedList):
+    columns: list[Holds] | None = Field(None, description="What each holds. POST /api/entrants/columns lists them.")
+    format: Format | None = Field(None, description="To be told whether its draw would take these entrants.")
+    tournament: int | None = Field(None, description="For a late entry, whose rating goes by that field's mean.")
 
 
 class Competition(BaseModel):
@@ -42,11 +51,15 @@ class Competition(BaseModel):
 class NewTournament(Competition):
     entrants: tuple[Entrant, ...] = Field(max_length=MOST_ENTRANTS)
     handicaps: GivenHandicaps = {}
+    mean_rating: float | None = Field(
+        None, ge=LEAST_RATING, le=MOST_RATING, description="As POST /api/entrants gave it. Late entrants go by it."
+    )
 
 
 class NextStage(Competition):
     top: int = Field(ge=2, le=MOST_ENTRANTS)
     keep_games: bool = Field(False, description="The games among those who go through count again.")
+    again: bool = Field(False, description="Needed if an open stage has been drawn from this tournament already.")
 
 
 class Closing(BaseModel):
@@ -70,7 +83,21 @@ class FixtureMove(BaseModel):
 
 class GivenForfeit(BaseModel):
     side: Side | None = Field(description="The side that forfeits, or null to take the forfeit back.")
-    points: Name | float | None = Field(None, description="For its opponents. Without it, their average so far.")
+    points: Name | float | None = Field(None, description="For its opponents. Without it, their average.")
+
+
+class GivenResult(BaseModel):
+    score: Name | None = Field(None, examples=["5-2"], description="Blue and red's points first.")
+    tiddlies: dict[Colour, int] | None = Field(None, description="Each colour's, as in a `result` event.")
+    blue_red: Entrant | None = Field(None, description="It is refused unless this side has blue and red.")
+    as_drawn: bool = Field(False, description="In individual pairs: a partner who has withdrawn since played in it.")
+
+
+class GivenGame(BaseModel):
+    game: int = Field(ge=1, le=limits.LARGEST_INDEX)
+    swapped: bool | None = Field(
+        None, description="The fixture's `green_yellow` had blue and red. Needed unless the game's names tell."
+    )
 
 
 class NewName(BaseModel):

@@ -27,7 +27,7 @@ def table_links(site: ThisSite, response: Response) -> list[TableLink]:
     links = []
     for table in site.hall.tables:
         key = Grant(Role.PLAYERS, table).key(site.settings.token)
-        url = f"{site.settings.url}/join?key={key}"
+        url = f"{site.settings.nearest_url}/join?key={key}"
         code = segno.make_qr(url).svg_data_uri(light="white", omitsize=True)
         links.append(TableLink(table=table, url=url, key=key, qr=code))
     return links

@@ -1,6 +1,5 @@
 """Standings, handicaps, players and results."""
 
-from functools import cache
 from typing import Annotated
 
 from fastapi import APIRouter, Path, Query, Response
@@ -15,13 +14,13 @@ from winkeye.api.routes.stored_replies import ThisAsker
 from winkeye.api.site import Site, ThisSite
 from winkeye.api.tournament_requests import NewName
 from winkeye.hall.players.records import PlayerJson
-from winkeye.hall.storage.export import results_csv
 from winkeye.hall.storage.log import RESULTS
+from winkeye.hall.storage.workbook import MEDIA_TYPE
+from winkeye.hall.tournaments.listings import Listing, listing
 from winkeye.hall.tournaments.standings import (
     NamesUsedJson,
     StandingsJson,
     names_used,
-    standings_of,
 )
 from winkeye.rules.formats.fields import LONGEST_TEXT
 from winkeye.rules.tournaments.tournament import Tournament
@@ -36,7 +35,7 @@ Match = Annotated[str | None, Query(max_length=LONGEST_TEXT, description="A matc
 async def standings(site: ThisSite, asker: ThisAsker, match: Match = None, handicapped: bool = False) -> Response:
     """Players by total points, over the games with a result in which both sides are named."""
     return await asker.reply(
-        RESULTS, lambda: Prepared.of_json(_standings(site, match, handicapped)), match, handicapped
+        RESULTS, lambda: Prepared.of_json(games_of(site, match).standings(handicapped)), match, handicapped
     )
 
 
@@ -44,7 +43,7 @@ async def standings(site: ThisSite, asker: ThisAsker, match: Match = None, handi
 def set_handicaps(site: ThisSite, body: JsonBody, match: Match = None) -> StandingsJson:
     """Replace a match's handicaps, and get the standings with them."""
     site.hall.log.set_handicaps(match, validated(Handicaps, body).handicaps)
-    return _standings(site, match, handicapped=True)
+    return games_of(site, match).standings(handicapped=True)
 
 
 @router.get("/names", response_model=NamesUsedJson, responses=NOT_MODIFIED)
@@ -56,10 +55,13 @@ async def names(site: ThisSite, asker: ThisAsker) -> Response:
 @router.get("/results.csv", response_class=Response, responses=gives("text/csv") | NOT_MODIFIED)
 async def results(site: ThisSite, asker: ThisAsker, match: Match = None) -> Response:
     """The games that have a result, oldest first."""
-    hall = site.hall
-    return await asker.sheet(
-        "results", lambda: results_csv(reversed(hall.summaries(match)), cache(hall.log.handicaps)), match
-    )
+    return await asker.sheet("results.csv", lambda: games_of(site, match).csv(), match)
+
+
+@router.get("/results.xlsx", response_class=Response, responses=gives(MEDIA_TYPE) | NOT_MODIFIED)
+async def results_workbook(site: ThisSite, asker: ThisAsker, match: Match = None) -> Response:
+    """The standings and the games as a workbook. For a tournament's name, that tournament's workbook."""
+    return await asker.sheet("results.xlsx", lambda: games_of(site, match).workbook(), match)
 
 
 @router.get("/players/{name:path}", response_model=PlayerJson, responses=NOT_MODIFIED)
@@ -80,5 +82,5 @@ def _plans(site: Site) -> list[Tournament]:
     return [progress.tournament for progress in site.hall.tournaments.all()]
 
 
-def _standings(site: Site, match: str | None, handicapped: bool) -> StandingsJson:
-    return standings_of(site.hall.summaries(match), match, site.hall.log.handicaps(match), handicapped)
+def games_of(site: Site, match: str | None) -> Listing:
+    return listing(site.hall.log, site.hall.tournaments, match, site.hall.summaries)

@@ -10,6 +10,7 @@ from winkeye.api.access import Refusal
 from winkeye.api.replies import GAMES_LANE, LISTS_LANE, Prepared, sent
 from winkeye.api.site import Site, ThisSite
 from winkeye.hall.storage.log import RESULTS
+from winkeye.hall.storage.workbook import MEDIA_TYPE
 
 
 @dataclass(frozen=True)
@@ -31,9 +32,10 @@ class Asker:
         return sent(self.request, await self.site.replies.prepared(key, changes, work, queue))
 
     async def sheet(self, name: str, work: Callable[[], bytes], *options: Hashable) -> Response:
-        """A CSV file of results, to be saved."""
-        response = await self.reply(RESULTS, lambda: Prepared.of(work(), "text/csv"), *options)
-        response.headers["Content-Disposition"] = f'attachment; filename="winkeye-{name}.csv"'
+        """A CSV file or a workbook of results, to be saved under this name."""
+        media_type = "text/csv" if name.endswith(".csv") else MEDIA_TYPE
+        response = await self.reply(RESULTS, lambda: Prepared.of(work(), media_type), *options)
+        response.headers["Content-Disposition"] = f'attachment; filename="winkeye-{name}"'
         return response
 
 

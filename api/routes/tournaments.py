@@ -12,17 +12,20 @@ from winkeye.api.bodies import JsonBody, validated
 from winkeye.api.description import NOT_MODIFIED, gives, takes
 from winkeye.api.intents import JsonWriteIntent
 from winkeye.api.replies import Prepared
+from winkeye.api.routes.results import games_of
 from winkeye.api.routes.stored_replies import ThisAsker
 from winkeye.api.site import Site, ThisSite
 from winkeye.hall.storage.export import draw_csv, standings_csv
 from winkeye.hall.storage.log import RESULTS
+from winkeye.hall.storage.workbook import MEDIA_TYPE
+from winkeye.hall.tables.fixture_results import give_game, give_result
 from winkeye.rules.errors import WinkeyeError
-from winkeye.rules.formats.entry_list import read_entry_list
+from winkeye.rules.formats.entry_list import lay_out, read_entry_list
+from winkeye.rules.formats.entry_list_json import ColumnJson, EntryListJson, columns_to_json, entry_list_to_json
+from winkeye.rules.formats.event_json import event_from_json
 from winkeye.rules.formats.tournament_json import (
-    EntryListJson,
     TournamentHeadingJson,
     TournamentJson,
-    entry_list_to_json,
     tournament_heading_to_json,
     tournament_to_json,
 )
@@ -59,26 +62,47 @@ async def tournament(site: ThisSite, asker: ThisAsker, number: Id) -> Response:
 @router.get("/tournaments/{id}/standings.csv", response_class=Response, responses=gives("text/csv") | NOT_MODIFIED)
 async def standings_sheet(site: ThisSite, asker: ThisAsker, number: Id) -> Response:
     """The standings and the cross-table."""
-    return await asker.sheet(f"standings-{number}", lambda: standings_csv(site.hall.tournaments.one(number)), number)
+    return await asker.sheet(
+        f"standings-{number}.csv", lambda: standings_csv(site.hall.tournaments.one(number)), number
+    )
 
 
 @router.get("/tournaments/{id}/draw.csv", response_class=Response, responses=gives("text/csv") | NOT_MODIFIED)
 async def draw_sheet(site: ThisSite, asker: ThisAsker, number: Id) -> Response:
     """The fixtures, with their scores so far."""
-    return await asker.sheet(f"draw-{number}", lambda: draw_csv(site.hall.tournaments.one(number)), number)
+    return await asker.sheet(f"draw-{number}.csv", lambda: draw_csv(site.hall.tournaments.one(number)), number)
 
 
-@router.post("/entrants", openapi_extra=takes(asks.PastedList), dependencies=SCORER_ONLY)
-def read_entrants(body: JsonBody) -> EntryListJson:
+@router.get("/tournaments/{id}/results.xlsx", response_class=Response, responses=gives(MEDIA_TYPE) | NOT_MODIFIED)
+async def workbook(site: ThisSite, asker: ThisAsker, number: Id) -> Response:
+    """The standings, the cross-table, the draw and the games, as a workbook."""
+    one = site.hall.tournaments.one
+    return await asker.sheet(
+        f"results-{number}.xlsx", lambda: games_of(site, one(number).tournament.name).workbook(), number
+    )
+
+
+@router.post("/entrants", openapi_extra=takes(asks.PastedEntrants), dependencies=SCORER_ONLY)
+def read_entrants(site: ThisSite, body: JsonBody) -> EntryListJson:
     """What is understood of a pasted entry list. Nothing is stored."""
-    return entry_list_to_json(read_entry_list(validated(asks.PastedList, body).text))
+    asked = validated(asks.PastedEntrants, body)
+    mean = site.hall.tournaments.one(asked.tournament).tournament.mean_rating if asked.tournament else None
+    return entry_list_to_json(read_entry_list(asked.text, asked.columns, asked.lines, mean), asked.format)
+
+
+@router.post("/entrants/columns", openapi_extra=takes(asks.PastedList), dependencies=SCORER_ONLY)
+def read_columns(body: JsonBody) -> list[ColumnJson]:
+    """A pasted entry list's columns, and what each is taken to hold."""
+    asked = validated(asks.PastedList, body)
+    return columns_to_json(lay_out(asked.text, asked.lines))
 
 
 @router.post("/tournaments", openapi_extra=takes(asks.NewTournament), dependencies=SCORER_ONLY)
 def create_tournament(site: ThisSite, intent: JsonWriteIntent, body: JsonBody) -> TournamentJson:
     """Make a tournament and its draw."""
     asked = validated(asks.NewTournament, body)
-    return tournament_to_json(site.organiser.create(_drawn(site, asked, asked.entrants), asked.handicaps, intent))
+    made = replace(_drawn(site, asked, asked.entrants), mean_rating=asked.mean_rating)
+    return tournament_to_json(site.organiser.create(made, asked.handicaps, intent))
 
 
 @router.post("/tournaments/{id}/stages", openapi_extra=takes(asks.NextStage), dependencies=SCORER_ONLY)
@@ -86,8 +110,11 @@ def create_next_stage(site: ThisSite, number: Id, intent: JsonWriteIntent, body:
     """Make another tournament from this one's leaders, with their handicaps."""
     asked, progress = validated(asks.NextStage, body), site.hall.tournaments.one(number)
     entrants, carried = changes.next_stage(progress, asked.top, asked.keep_games)
-    stage = replace(_drawn(site, asked, entrants), carried=carried)
-    return tournament_to_json(site.organiser.create(stage, site.hall.log.handicaps(progress.tournament.name), intent))
+    stage = replace(
+        _drawn(site, asked, entrants), carried=carried, previous=number, mean_rating=progress.tournament.mean_rating
+    )
+    handicaps = site.hall.log.handicaps(progress.tournament.name)
+    return tournament_to_json(site.organiser.create(stage, handicaps, intent, asked.again))
 
 
 @router.patch("/tournaments/{id}", openapi_extra=takes(asks.Closing), dependencies=SCORER_ONLY)
@@ -133,6 +160,25 @@ def forfeit_fixture(site: ThisSite, number: Id, intent: JsonWriteIntent, body: J
         raise WinkeyeError("bad_tournament", f"“{asked.points}” isn't a number of points. Give one such as 4 or 4.5.")
     after = site.organiser.change(owner, lambda now: changes.forfeited(now, number, asked.side, points), intent)
     return tournament_to_json(after)
+
+
+@router.post("/fixtures/{id}/result", openapi_extra=takes(asks.GivenResult), dependencies=SCORER_ONLY)
+def type_result(site: ThisSite, number: Id, intent: JsonWriteIntent, body: JsonBody) -> TournamentJson:
+    """Give a fixture its result. It takes no table, and a game that has begun for the fixture gets the result."""
+    asked, owner = validated(asks.GivenResult, body), _owner(site, number)
+    result = event_from_json(
+        {"type": "result", **asked.model_dump(include={"score", "tiddlies"}, exclude_none=True)}, 0
+    )
+    give_result(site.hall, number, result, asked.blue_red, asked.as_drawn, intent)
+    return tournament_to_json(site.hall.tournaments.one(owner))
+
+
+@router.post("/fixtures/{id}/game", openapi_extra=takes(asks.GivenGame), dependencies=SCORER_ONLY)
+def use_game(site: ThisSite, number: Id, intent: JsonWriteIntent, body: JsonBody) -> TournamentJson:
+    """Settle a fixture with a stored game, such as an imported record or video. The game takes the fixture's names."""
+    asked, owner = validated(asks.GivenGame, body), _owner(site, number)
+    give_game(site.hall, number, asked.game, asked.swapped, intent)
+    return tournament_to_json(site.hall.tournaments.one(owner))
 
 
 def _owner(site: Site, fixture_id: int) -> int:

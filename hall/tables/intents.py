@@ -18,6 +18,8 @@ class Intent:
     """The writer's own name for this write, which is the same each time that it is sent."""
     request: str = ""
     """A digest of what is asked, which tells a repeat from a key that is used again."""
+    by_link: bool = False
+    """The writer has a table's link, and isn't the scorer."""
 
     def is_saved(self, log: Log) -> bool:
         saved_request = None if self.key is None else log.request_with(self.key)

@@ -1,7 +1,6 @@
 """The organiser's changes: to tournaments, and to a player's name everywhere."""
 
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
 from functools import partial
 from itertools import count
@@ -9,6 +8,7 @@ from itertools import count
 from winkeye.hall.players.records import PlayerJson, ShotBook, record_of
 from winkeye.hall.tables.display import Snapshot
 from winkeye.hall.tables.hall import Hall
+from winkeye.hall.tables.holding import holding_tables, writing
 from winkeye.hall.tables.intents import Intent
 from winkeye.hall.tables.table import Table
 from winkeye.hall.tournaments.programme import has_begun
@@ -30,11 +30,20 @@ class Organiser:
         self._hall, self._log, self._tournaments = hall, hall.log, hall.tournaments
         self._book = ShotBook()
 
-    def create(self, tournament: Tournament, handicaps: Mapping[str, float], intent: Intent) -> Progress:
-        """Tables are added to the hall as the draw needs them."""
+    def create(
+        self, tournament: Tournament, handicaps: Mapping[str, float], intent: Intent, again: bool = False
+    ) -> Progress:
+        """Tables are added to the hall as the draw needs them. A second next stage is drawn only with `again`."""
         self._hall.add_tables(max(fixture.table for fixture in tournament.fixtures))
-        with self._writing(intent) as is_new:
+        with writing(self._hall, intent) as is_new:
             if is_new:
+                if (
+                    not again
+                    and tournament.previous
+                    and (drawn := self._tournaments.one(tournament.previous).next_stages)
+                ):
+                    message = f"{drawn[-1].name} is drawn already. Close it, or ask for a second next stage."
+                    raise WinkeyeError("stage_drawn", message)
                 tournament = replace(tournament, name=self._unused(tournament.name))
                 self._log.put_handicaps(tournament.name, handicaps)
             made = self._tournaments.add(tournament, intent.key) if is_new else self._tournaments.made_by(intent.key)
@@ -48,28 +57,23 @@ class Organiser:
         handicaps: Mapping[str, float] | None = None,
     ) -> Progress:
         """A fixture that a table has taken up but not begun may still be changed, and that table then lets it go."""
-        with self._writing(intent) as is_new:
+        with writing(self._hall, intent) as is_new:
             if is_new:
                 progress = self._tournaments.one(tournament_id)
-                idle = {
-                    table.stored.id: table for table in self._hall.tables.values() if not has_begun(table.stored.game)
-                }
-                begun = {fixture: game for fixture, game in progress.games.items() if game.id not in idle}
-                after = change(replace(progress, games=begun))
+                idle = {table.stored.id for table in self._hall.tables.values() if not has_begun(table.stored.game)}
+                begun = replace(progress, games={n: game for n, game in progress.games.items() if game.id not in idle})
+                after = change(begun)
                 self._tournaments.save(after)
                 if handicaps:
                     self._log.put_handicaps(after.name, self._log.handicaps(after.name) | dict(handicaps))
-                for fixture in progress.tournament.fixtures:
-                    game = progress.games.get(fixture.id)
-                    if game and game.id in idle and (after.closed or fixture not in after.fixtures):
-                        self._log.begin(game.table, Record(), listed=False)
+                self._let_go(progress, replace(begun, tournament=after), idle)
         progress = self._tournaments.one(tournament_id)
         self._hall.add_tables(max((fixture.table for fixture in progress.tournament.fixtures), default=1))
         return progress
 
     def begin(self, table: Table, fixture_id: int, first: Colour | None, intent: Intent) -> Snapshot:
         """A table that has only taken the fixture up gives way."""
-        with self._holding_tables():
+        with holding_tables(self._hall):
             progress, _ = self._tournaments.fixture(fixture_id)
             game = progress.games.get(fixture_id)
             other = self._hall.all_tables[game.table] if game else table
@@ -89,7 +93,7 @@ class Organiser:
         """In every game, tournament and list of handicaps, or in none."""
         keys = player_key(old), player_key(new)
         self._hall.summaries()  # Any that is damaged is repaired now, since that needs a transaction of its own.
-        with self._writing(intent) as is_new:
+        with writing(self._hall, intent) as is_new:
             if not is_new:
                 return
             games, plans = self._log.summaries(), [each.tournament for each in self._tournaments.all()]
@@ -118,21 +122,18 @@ class Organiser:
         names = (name if number == 1 else f"{name[:LONGEST_TITLE]} ({number})" for number in count(1))
         return next(each for each in names if player_key(each) not in used and not self._log.count(each))
 
-    @contextmanager
-    def _holding_tables(self) -> Iterator[None]:
-        """Always in order of number, and before the database, so that no two threads wait for each other."""
-        with ExitStack() as held:
-            for table in self._hall.all_tables.values():
-                held.enter_context(table.held())
-            yield
-
-    @contextmanager
-    def _writing(self, intent: Intent) -> Iterator[bool]:
-        """One transaction, while the tables stand still. It gives False for a write that is saved already."""
-        with self._holding_tables(), self._log.transaction():
-            if is_new := not intent.is_saved(self._log):
-                intent.note(self._log)
-            yield is_new
+    def _let_go(self, was: Progress, now: Progress, idle: Collection[int]) -> None:
+        """Of each fixture that an `idle` game has taken up, unless it is still the same and still to be played."""
+        for number, game in was.games.items():
+            if game.id in idle:
+                before, after = was.by_id[number], now.by_id.get(number)
+                is_same = after and (after.round, after.table, set(after.names)) == (
+                    before.round,
+                    before.table,
+                    set(before.names),
+                )
+                if now.tournament.closed or not (after and is_same and now.is_waiting(after)):
+                    self._log.begin(game.table, Record(), listed=False)
 
 
 def _no_such_player(name: str) -> WinkeyeError:

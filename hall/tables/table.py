@@ -7,15 +7,13 @@ from contextlib import contextmanager
 from winkeye.hall.storage.games import StoredGame
 from winkeye.hall.storage.log import Log
 from winkeye.hall.storage.repairs import repair
-from winkeye.hall.tables.display import Display
-from winkeye.hall.tables.display import Snapshot as Snapshot
+from winkeye.hall.tables.display import Display, Snapshot
 from winkeye.hall.tables.intents import UNCONDITIONAL, Intent
 from winkeye.hall.tables.real_mat import RealMat
 from winkeye.hall.tables.resuming import resumed
 from winkeye.hall.tables.table_clock import TableClock
 from winkeye.hall.tables.timekeeping import appended
 from winkeye.hall.tournaments.programme import Programme
-from winkeye.hall.tournaments.standings import keep_handicaps
 from winkeye.recorder.live.camera_reports import CameraState
 from winkeye.recorder.mat_size import with_mat
 from winkeye.recorder.pictures import Picture
@@ -71,6 +69,8 @@ class Table:
             if not self.is_wanted(intent):
                 return self.snapshot
             with self.saving(intent):
+                if intent.by_link:
+                    self.programme.link_limits.check_new_game(self.stored, heading.match)
                 stored = self.log.begin(self.number, heading, listed=True)
             return self.adopt(stored)
 
@@ -79,7 +79,7 @@ class Table:
             if not self.is_wanted(intent):
                 return self.snapshot
             with self.saving(intent):
-                stored = self.programme.begin(self.stored, fixture_id, first)
+                stored = self.programme.begin(self.stored, fixture_id, first, in_order=intent.by_link)
             return self.adopt(stored)
 
     def edit(self, edit: TableEdit, intent: Intent = UNCONDITIONAL, picture: Picture | None = None) -> Snapshot:
@@ -169,6 +169,5 @@ class Table:
                 else:
                     event = with_mat(change, self.mat) if is_present else change
                     stored = appended(self.log, stored, event, now_s, picture)
-            self.programme.check(was, stored)
-            keep_handicaps(self.log, was.game.heading.players, stored.game.heading.players)
+            self.programme.check(was, stored, intent.by_link)
             return stored

@@ -1,14 +1,15 @@
 """Standings and names, from the stored summaries."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 
 from typing_extensions import TypedDict
 
 from winkeye.hall.storage.games import Summary
 from winkeye.hall.storage.log import Log
-from winkeye.rules.equipment import Colour
+from winkeye.hall.storage.tournaments import Tournaments
 from winkeye.rules.formats.match_json import StandingJson, standings_to_json
 from winkeye.rules.match import player_key, standings, without_handicap
+from winkeye.rules.play.record import Record
 from winkeye.rules.tournaments.tournament import Tournament
 
 
@@ -43,11 +44,18 @@ def standings_of(
     }
 
 
-def keep_handicaps(log: Log, was: Mapping[Colour, str], now: Mapping[Colour, str]) -> None:
-    """Once a game's names have changed. A name that is left in no game was a misspelling of the one in its place."""
-    for colour, old in was.items():
-        if now.get(colour, old) != old and not log.has_player(old):
-            log.hand_on_handicaps(old, now[colour], keeping=True)
+def keep_handicaps(log: Log, tournaments: Tournaments, was: Record, now: Record) -> None:
+    """Once a game's names have changed. A name that is left in no game was a misspelling of the one in its place.
+
+    A tournament's handicaps are its entrants', so they are left alone.
+    """
+    for colour, old in was.players.items():
+        if (new := now.players.get(colour, old)) != old and not log.has_player(old):
+            for match in (None,) if tournaments.named(now.match) else (None, now.match):
+                handicaps = log.handicaps(match)
+                theirs = [handicap for name, handicap in handicaps.items() if player_key(name) == player_key(old)]
+                if theirs and without_handicap([new], handicaps):
+                    log.put_handicaps(match, handicaps | {new: theirs[-1]})
 
 
 def names_used(summaries: Sequence[Summary], tournaments: Sequence[Tournament]) -> NamesUsedJson:

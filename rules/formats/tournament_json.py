@@ -4,13 +4,12 @@ from typing import Annotated
 
 from typing_extensions import TypedDict
 
-from winkeye.rules.formats.entry_list import EntryList
 from winkeye.rules.formats.position_json import ResultJson, result_to_json
 from winkeye.rules.formats.shapes import About
 from winkeye.rules.match import without_handicap
 from winkeye.rules.sides import Side
 from winkeye.rules.tournaments.progress import EntrantStanding, FixtureStatus, Progress
-from winkeye.rules.tournaments.tournament import Fixture, Format, doubled
+from winkeye.rules.tournaments.tournament import Fixture, Format, Tournament
 from winkeye.rules.words.match_line import match_line
 from winkeye.rules.words.notation import points_text
 
@@ -27,7 +26,15 @@ class FixtureJson(TypedDict):
     score: ResultJson | None
     adjusted: Annotated[ResultJson | None, About("The score with handicaps, which is what counts.")]
     provisional: bool
-    forfeited_by: Side | None
+    forfeited_by: Annotated[Side | None, About("Null too where both sides have withdrawn, which is 0–0.")]
+    absent: Annotated[list[str], About("Who is drawn in it, and has withdrawn without playing it.")]
+    struck: Annotated[bool, About("It counts for nobody.")]
+
+
+class StageJson(TypedDict):
+    id: int
+    name: str
+    entrants: list[list[str]]
 
 
 class EntrantStandingJson(TypedDict):
@@ -37,7 +44,7 @@ class EntrantStandingJson(TypedDict):
     points: str
     text: str
     points_per_game: float | None
-    average: Annotated[str, About("Over the games really played. It is what a forfeit offers.")]
+    average: Annotated[str, About("Over the games really played. It is what a forfeit gives.")]
     withdrawn: bool
     against: Annotated[list[list[str]], About("The cross-table: points in each game against each row, in order.")]
 
@@ -59,22 +66,16 @@ class TournamentJson(TournamentHeadingJson):
     limit_s: float | None
     fixtures: list[FixtureJson]
     carried: Annotated[list[FixtureJson], About("The games of an earlier stage that count in this one.")]
+    next_stages: Annotated[list[StageJson], About("The open tournaments that were drawn from this one.")]
     standings: list[EntrantStandingJson]
     provisional_games: int
     handicaps: dict[str, float]
     without_handicap: Annotated[list[str], About("Who has none, if anyone has one. Their games are scored level.")]
 
 
-class EntryListJson(TypedDict):
-    entrants: list[list[str]]
-    handicaps: dict[str, float]
-    doubled: list[str]
-    without_handicap: list[str]
-    notes: list[str]
-
-
 def fixture_to_json(progress: Progress, fixture: Fixture) -> FixtureJson:
     game, score, adjusted = progress.games.get(fixture.id), progress.score(fixture), progress.adjusted(fixture)
+    losers = progress.forfeited_by(fixture)
     return {
         "id": fixture.id,
         "tournament": progress.tournament.id,
@@ -87,8 +88,14 @@ def fixture_to_json(progress: Progress, fixture: Fixture) -> FixtureJson:
         "score": result_to_json(score) if score else None,
         "adjusted": result_to_json(adjusted) if adjusted else None,
         "provisional": progress.is_provisional(fixture),
-        "forfeited_by": fixture.forfeit.side if fixture.forfeit else None,
+        "forfeited_by": losers[0] if len(losers) == 1 else None,
+        "absent": list(progress.absent(fixture)),
+        "struck": progress.is_struck(fixture),
     }
+
+
+def stage_to_json(stage: Tournament) -> StageJson:
+    return {"id": stage.id, "name": stage.name, "entrants": [list(entrant) for entrant in stage.active]}
 
 
 def tournament_heading_to_json(progress: Progress) -> TournamentHeadingJson:
@@ -112,23 +119,13 @@ def tournament_to_json(progress: Progress) -> TournamentJson:
         "withdrawn": [list(entrant) for entrant in tournament.withdrawn],
         "tables": list(tournament.tables),
         "limit_s": tournament.limit_s,
-        "fixtures": [fixture_to_json(progress, fixture) for fixture in tournament.fixtures],
+        "fixtures": [fixture_to_json(progress, fixture) for fixture in progress.fixtures],
         "carried": [fixture_to_json(progress, fixture) for fixture in progress.carried],
+        "next_stages": list(map(stage_to_json, progress.next_stages)),
         "standings": [_standing_to_json(progress, row) for row in progress.standings],
         "provisional_games": sum(map(progress.is_provisional, progress.counted)),
         "handicaps": {name: float(handicap) for name, handicap in progress.handicaps.items()},
         "without_handicap": without_handicap(tournament.names, progress.handicaps) if progress.handicaps else [],
-    }
-
-
-def entry_list_to_json(entries: EntryList) -> EntryListJson:
-    names = [name for entrant in entries.entrants for name in entrant]
-    return {
-        "entrants": [list(entrant) for entrant in entries.entrants],
-        "handicaps": entries.handicaps,
-        "doubled": doubled(entries.entrants),
-        "without_handicap": without_handicap(names, entries.handicaps) if entries.handicaps else [],
-        "notes": list(entries.notes),
     }
 
 

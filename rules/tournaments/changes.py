@@ -1,4 +1,4 @@
-"""What an organiser does to a draw once it is made. Nothing here touches a game that has been played."""
+"""The facts that an organiser adds to a tournament once it is drawn. None of them works out any points."""
 
 from dataclasses import replace
 from fractions import Fraction
@@ -8,41 +8,40 @@ from winkeye.rules.errors import WinkeyeError
 from winkeye.rules.match import player_key
 from winkeye.rules.scoring import POINTS_IN_A_GAME
 from winkeye.rules.sides import Side
-from winkeye.rules.tournaments import draws
 from winkeye.rules.tournaments.progress import FixtureStatus, Progress
-from winkeye.rules.tournaments.tournament import (
-    Fixture,
-    Forfeit,
-    Format,
-    Team,
-    Tournament,
-    as_fixtures,
-    check_entrants,
-    drawn,
-    team_text,
-)
+from winkeye.rules.tournaments.redraws import last_round_begun, redrawn
+from winkeye.rules.tournaments.tournament import Fixture, Forfeit, Format, Team, Tournament, check_entrants, team_text
 
 
 def check_waiting(progress: Progress, fixture: Fixture) -> None:
-    status, title = progress.status(fixture), f"{team_text(fixture.blue_red)} v {team_text(fixture.green_yellow)}"
-    if status is FixtureStatus.FORFEITED:
-        raise WinkeyeError("fixture_taken", f"{title} was forfeited. Take the forfeit back first.")
-    if status is FixtureStatus.PLAYING:
-        table = progress.games[fixture.id].table
-        raise WinkeyeError("fixture_taken", f"{title} is being played at table {table}. Finish or void that game.")
-    if status is not FixtureStatus.WAITING:
-        game = progress.games[fixture.id].id
-        raise WinkeyeError("fixture_taken", f"{title} was played as game {game}. Correct that game, or void it first.")
+    if progress.absent_sides(fixture):
+        gone = team_text(progress.absent(fixture))
+        raise WinkeyeError("fixture_taken", f"{fixture.title} is forfeited, as {gone} withdrew. Bring them back first.")
+    check_unsettled(progress, fixture)
+
+
+def check_unsettled(progress: Progress, fixture: Fixture) -> None:
+    """It has no game and no forfeit from the organiser. A withdrawal's forfeit gives way to either."""
+    status, game = progress.status(fixture), progress.games.get(fixture.id)
+    if fixture.forfeit:
+        raise WinkeyeError("fixture_taken", f"{fixture.title} was forfeited. Take the forfeit back first.")
+    if game and status is FixtureStatus.PLAYING:
+        message = f"{fixture.title} is being played at table {game.table}. Finish that game, or give the fixture back."
+        raise WinkeyeError("fixture_taken", message)
+    if game and status is not FixtureStatus.FORFEITED:
+        message = f"{fixture.title} was played as game {game.id}. Correct that game, or void it first."
+        raise WinkeyeError("fixture_taken", message)
 
 
 def moved(progress: Progress, fixture_id: int, round_: int | None, table: int | None) -> Tournament:
-    """A fixture that is waiting at that table in the same round changes tables with it."""
+    """A fixture that has yet to be played at that table in the same round changes tables with it."""
     tournament = progress.tournament
-    check_waiting(progress, was := tournament.fixture(fixture_id))
+    was = tournament.fixture(fixture_id)
+    check_waiting(progress, progress.by_id[fixture_id])
     now = replace(was, round=round_ or was.round, table=table or was.table)
     fixtures = [now]
     for other in (each for each in tournament.fixtures if each is not was):
-        if other.round == now.round and progress.is_waiting(other):
+        if other.round == now.round and not other.forfeit and other.id not in progress.games:
             if now.round != was.round and (both := [name for name in now.names if name in other.names]):
                 _refuse(f"{both[0]} has another game in round {now.round}. Choose another round, or just play it now.")
             if other.table == now.table and now.round != was.round:
@@ -53,75 +52,86 @@ def moved(progress: Progress, fixture_id: int, round_: int | None, table: int | 
 
 
 def forfeited(progress: Progress, fixture_id: int, side: Side | None, points: Fraction | None = None) -> Tournament:
-    """With no side, the forfeit is taken back. With no points, the opponents get their average so far."""
+    """With no side, the forfeit is taken back. With no points, the opponents get their average."""
     tournament = progress.tournament
-    was = tournament.fixture(fixture_id)
+    was, shown = tournament.fixture(fixture_id), progress.by_id[fixture_id]
     if side and not was.forfeit:
-        check_waiting(progress, was)
+        check_unsettled(progress, shown)
+    if not side and progress.absent_sides(shown):
+        check_waiting(progress, shown)
     if points is not None and not 0 <= points <= POINTS_IN_A_GAME:
         _refuse(f"Give the opponents from 0 to {POINTS_IN_A_GAME} points.")
-    now = _forfeit(progress, was, side, points) if side else replace(was, forfeit=None)
+    # The side is named by the colours that are shown, and a game's players may have changed those round.
+    is_swapped = shown.blue_red[0] not in was.blue_red
+    now = replace(was, forfeit=Forfeit(side.opponents if is_swapped else side, points) if side else None)
     return tournament.with_fixtures(now if each is was else each for each in tournament.fixtures)
 
 
 def withdrawing(progress: Progress, player: str, strike: bool) -> Tournament:
-    """Their other games are forfeited, or with `strike` none of their games counts. A drawn partner plays alone."""
-    tournament = progress.tournament
-    entrant = entrant_with(tournament, player)
+    """Their other games are forfeited, or with `strike` none of their games counts. A drawn partner plays alone.
+
+    Before play, the draw is made again without one who is struck out, or who leaves individual pairs.
+    """
+    was = progress.tournament
+    entrant = entrant_with(was, player)
     if entrant is None:
-        raise WinkeyeError("not_found", f"{player} isn't in {tournament.name}. Check the name.")
-    if entrant in tournament.withdrawn:
+        raise WinkeyeError("not_found", f"{player} isn't in {was.name}. Check the name.")
+    if entrant in was.struck or (entrant in was.withdrawn and not strike):
+        return was
+    withdrawn = tuple(each for each in was.entrants if each == entrant or each in was.withdrawn)
+    tournament = replace(was, withdrawn=withdrawn)
+    struck = replace(tournament, struck=(*was.struck, entrant))
+    is_redrawn = (strike and was.format is Format.ALL_PLAY_ALL) or (
+        was.format is Format.INDIVIDUAL_PAIRS and len(tournament.active) >= 3
+    )
+    if is_redrawn and not last_round_begun(progress):
+        return redrawn(replace(progress, tournament=struck))
+    if not strike:
         return tournament
-    if strike and tournament.format is not Format.ALL_PLAY_ALL:
+    if was.format is not Format.ALL_PLAY_ALL:
         _refuse("Games can be struck out only in an all-play-all. Let their results stand.")
-    tournament = replace(tournament, withdrawn=(*tournament.withdrawn, entrant))
-    fewest = 3 if tournament.format is Format.INDIVIDUAL_PAIRS else 2
-    if not _last_round_begun(progress) and len(tournament.active) >= fewest:
-        return drawn(replace(tournament, struck=(*tournament.struck, entrant)))
-    fixtures = []
-    for fixture in tournament.fixtures:
-        side = fixture.side_of(entrant)
-        if side is None or not progress.is_waiting(fixture):
-            fixtures.append(fixture)
-        elif partner := tuple(name for name in fixture.team(side) if name not in entrant):
-            home, away = (partner if each is side else fixture.team(each) for each in Side)
-            fixtures.append(replace(fixture, blue_red=home, green_yellow=away))
-        elif not strike:
-            fixtures.append(_forfeit(progress, fixture, side, None))
-    return replace(tournament, struck=tournament.struck + (entrant,) * strike).with_fixtures(fixtures)
+    return struck.with_fixtures(
+        each for each in was.fixtures if not each.side_of(entrant) or each.forfeit or each.id in progress.games
+    )
 
 
 def entering_late(progress: Progress, entrant: Team) -> Tournament:
-    """Also brings back one who withdrew. Rounds that haven't begun are drawn again."""
+    """Also brings back one who withdrew. Rounds that haven't begun are drawn again where that is needed."""
     was = progress.tournament
     known = entrant_with(was, entrant[0])
-    if known in was.withdrawn and known and set(map(player_key, known)) == set(map(player_key, entrant)):
-        entrant = known
-        withdrawn, struck = (tuple(each for each in teams if each != known) for teams in (was.withdrawn, was.struck))
-        tournament = replace(was, withdrawn=withdrawn, struck=struck)
-    elif was.format is Format.MATCH:
+    if known and known in was.withdrawn and set(map(player_key, known)) == set(map(player_key, entrant)):
+        return _returning(progress, known)
+    if was.format is Format.MATCH:
         _refuse("A match has only its two sides. Make a new tournament.")
-    else:
-        tournament = replace(was, entrants=(*was.entrants, entrant))
+    first = len(was.entrants) - was.late
+    late = sorted((*was.entrants[first:], entrant), key=lambda each: player_key(each[0]))
+    tournament = replace(was, entrants=(*was.entrants[:first], *late), late=len(late))
     check_entrants(tournament)
-    fixtures = [
-        replace(each, forfeit=None) if each.forfeit and each.forfeit.side is each.side_of(entrant) else each
+    return redrawn(replace(progress, tournament=tournament))
+
+
+def _returning(progress: Progress, entrant: Team) -> Tournament:
+    was, begun = progress.tournament, last_round_begun(progress)
+    withdrawn, struck = (tuple(each for each in teams if each != entrant) for teams in (was.withdrawn, was.struck))
+    tournament = replace(was, withdrawn=withdrawn, struck=struck).with_fixtures(
+        replace(each, forfeit=None)
+        if each.forfeit and each.forfeit.until_return and each.forfeit.side is each.side_of(entrant)
+        else each
         for each in was.fixtures
+    )
+    unplayed = [
+        each
+        for each in tournament.fixtures
+        if each.side_of(entrant) and not (each.forfeit or each.id in progress.games)
     ]
-    if tournament.format is Format.MATCH:
-        return tournament.with_fixtures(fixtures)
-    if not (begun := _last_round_begun(progress)):
-        return drawn(tournament)
-    kept = [each for each in fixtures if each.round <= begun or each.forfeit or each.id in progress.games]
-    fresh = drawn(tournament).fixtures
-    if tournament.format is Format.ALL_PLAY_ALL:
-        met = {frozenset(each.names) for each in fixtures}
-        rest = [each for each in fresh if each.side_of(entrant) and frozenset(each.names) not in met]
-        rest += [each for each in fixtures if each not in kept]
+    if was.format is Format.ALL_PLAY_ALL:
+        has_all = sum(bool(each.side_of(entrant)) for each in was.fixtures) >= len(was.entrants) - len(struck) - 1
+        fits = has_all and entrant not in was.struck and all(each.round >= begun for each in unplayed)
     else:
-        partnered = {frozenset(each.team(side)) for each in kept for side in Side}
-        rest = [each for each in fresh if partnered.isdisjoint(frozenset(each.team(side)) for side in Side)]
-    return tournament.with_fixtures([*kept, *_in_rounds_after(begun, rest, tournament)])
+        fits = was.format is Format.MATCH or bool(unplayed) or len(tournament.active) < 3
+    if len(tournament.active) > 3:  # With fewer, the field can only be too small, and this helps.
+        check_entrants(tournament)
+    return tournament if fits else redrawn(replace(progress, tournament=tournament), entrant)
 
 
 def next_stage(progress: Progress, top: int, keep_games: bool) -> tuple[tuple[Team, ...], tuple[int, ...]]:
@@ -159,34 +169,6 @@ def renamed(tournament: Tournament, old: str, new: str) -> Tournament:
 
 def entrant_with(tournament: Tournament, player: str) -> Team | None:
     return next((each for each in tournament.entrants if player_key(player) in map(player_key, each)), None)
-
-
-def _forfeit(progress: Progress, fixture: Fixture, side: Side, points: Fraction | None) -> Fixture:
-    awarded = progress.average(fixture.team(side.opponents)) if points is None else points
-    return replace(fixture, forfeit=Forfeit(side, awarded))
-
-
-def _last_round_begun(progress: Progress) -> int:
-    """A game that was played early, out of order, doesn't hold the rounds before it in place."""
-    fixtures = progress.tournament.fixtures
-    begun = {fixture.round for fixture in fixtures if not progress.is_waiting(fixture)}
-    played = {fixture.round for fixture in fixtures if fixture.id in progress.games}
-    last = 1 if begun else 0
-    while last and last + 1 in played:
-        last += 1
-    return last
-
-
-def _in_rounds_after(last: int, fixtures: list[Fixture], tournament: Tournament) -> list[Fixture]:
-    names = tournament.names
-    meetings = [
-        (tuple(map(names.index, each.blue_red)), tuple(map(names.index, each.green_yellow))) for each in fixtures
-    ]
-    ids = {each.names: each.id for each in fixtures}
-    draw = as_fixtures(
-        draws.scheduled(meetings, len(tournament.tables)), [(name,) for name in names], tournament.tables
-    )
-    return [replace(each, id=ids[each.names], round=last + each.round) for each in draw]
 
 
 def _refuse(message: str) -> NoReturn:

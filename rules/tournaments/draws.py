@@ -27,6 +27,10 @@ class DrawnGame:
 
 
 def all_play_all(entrants: int, tables: int) -> list[DrawnGame]:
+    return scheduled(circle_meetings(entrants), tables)
+
+
+def circle_meetings(entrants: int) -> list[Meeting]:
     """By the circle method, in whose order any run of games shorter than a full round has nobody twice."""
     ring = entrants - 1 + entrants % 2
     meetings: list[Meeting] = []
@@ -34,12 +38,16 @@ def all_play_all(entrants: int, tables: int) -> list[DrawnGame]:
         for gap in range(entrants % 2, (ring + 1) // 2):
             low, high = sorted(((turn + gap) % ring, (turn - gap) % ring if gap else ring))
             meetings.append(((low,), (high,)) if (low + high) % 2 else ((high,), (low,)))
-    return scheduled(meetings, tables)
+    return meetings
+
+
+def whist_meetings(players: int) -> list[Meeting]:
+    return _with_even_colours(whist_games(players))
 
 
 def individual_pairs(players: int, tables: int) -> list[DrawnGame]:
     """With too few tables for a whole round, how well the games pack depends on their order, so several are tried."""
-    meetings = _with_even_colours(whist_games(players))
+    meetings = whist_meetings(players)
     fewest = ceil(len(meetings) / min(tables, max(1, players // 4)))
     draw = scheduled(meetings, tables)
     for seed in range(MOST_ORDERS):

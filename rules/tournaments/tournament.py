@@ -1,4 +1,4 @@
-"""A tournament as its organiser planned it."""
+"""The facts of a tournament that its organiser gives: the entrants, the draw, withdrawals and forfeits."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -11,6 +11,7 @@ from winkeye.rules.match import player_key
 from winkeye.rules.play.clock import Mode
 from winkeye.rules.sides import Side
 from winkeye.rules.tournaments import draws
+from winkeye.rules.tournaments.whist import Meeting
 
 Team = tuple[str, ...]
 """An entrant, or a side in a game: one or two names."""
@@ -28,10 +29,12 @@ class Format(StrEnum):
 
 @dataclass(frozen=True)
 class Forfeit:
-    """The `side` gets nothing, and its opponents get `points`."""
+    """The `side` gets nothing. Its opponents get `points`, or with None their average."""
 
     side: Side
-    points: Fraction
+    points: Fraction | None = None
+    until_return: bool = False
+    """It ends when the side is brought back. Version 1 of a stored tournament kept a withdrawal that way."""
 
 
 @dataclass(frozen=True)
@@ -48,11 +51,16 @@ class Fixture:
         return self.blue_red if side is Side.BLUE_RED else self.green_yellow
 
     def side_of(self, entrant: Team) -> Side | None:
-        return next((side for side in Side if entrant[0] in self.team(side)), None)
+        name = entrant[0]
+        return Side.BLUE_RED if name in self.blue_red else Side.GREEN_YELLOW if name in self.green_yellow else None
 
     @property
     def names(self) -> Team:
         return self.blue_red + self.green_yellow
+
+    @property
+    def title(self) -> str:
+        return f"{team_text(self.blue_red)} v {team_text(self.green_yellow)}"
 
     @property
     def players(self) -> dict[Colour, str]:
@@ -86,6 +94,12 @@ class Tournament:
     """The fixtures of an earlier stage that count in this one."""
     closed: bool = False
     """Its fixtures are no longer offered at the tables."""
+    previous: int | None = None
+    """The tournament that this is the next stage of."""
+    late: int = 0
+    """How many of the entrants came after the draw. They are last, by name."""
+    mean_rating: float | None = None
+    """Of the field that was drawn, if its handicaps came from ratings."""
 
     @property
     def names(self) -> list[str]:
@@ -128,30 +142,34 @@ def drawn(tournament: Tournament, games: int | None = None) -> Tournament:
         draw = draws.all_play_all(len(entrants), tables)
     else:
         draw = draws.individual_pairs(len(entrants), tables)
-    return tournament.with_fixtures(as_fixtures(draw, entrants, tournament.tables))
+    return tournament.with_fixtures(
+        Fixture(0, game.round, tournament.tables[game.table - 1], *teams((game.blue_red, game.green_yellow), entrants))
+        for game in draw
+    )
 
 
-def as_fixtures(draw: Iterable[draws.DrawnGame], entrants: Sequence[Team], tables: Sequence[int]) -> list[Fixture]:
-    def team(numbers: tuple[int, ...]) -> Team:
-        return tuple(name for number in numbers for name in entrants[number])
-
-    return [
-        Fixture(0, game.round, tables[game.table - 1], team(game.blue_red), team(game.green_yellow)) for game in draw
-    ]
+def teams(meeting: Meeting, entrants: Sequence[Team]) -> tuple[Team, Team]:
+    home, away = (tuple(name for number in side for name in entrants[number]) for side in meeting)
+    return home, away
 
 
 def check_entrants(tournament: Tournament) -> None:
-    count, problem = len(tournament.active), None
-    if twice := doubled(tournament.entrants):
+    if problem := entry_problem(tournament.format, tournament.entrants, len(tournament.active)):
+        raise WinkeyeError("bad_tournament", problem)
+
+
+def entry_problem(format_: Format, entrants: Sequence[Team], count: int) -> str | None:
+    """Why there can be no draw, where `count` of the entrants are still in."""
+    problem = None
+    if twice := doubled(entrants):
         problem = f"Entered more than once: {', '.join(twice)}. Remove one entry, or add an initial to tell them apart."
-    elif tournament.format is Format.MATCH and count != 2:
+    elif format_ is Format.MATCH and count != 2:
         problem = f"A match is between two players or pairs, and there are {count}. Give two, or choose all-play-all."
-    elif tournament.format is not Format.INDIVIDUAL_PAIRS:
+    elif format_ is not Format.INDIVIDUAL_PAIRS:
         if not 2 <= count <= MOST_ENTRANTS:
             problem = f"All-play-all takes 2 to {MOST_ENTRANTS} entrants, and there are {count}. Change the list."
-    elif pairs := [entrant for entrant in tournament.entrants if len(entrant) > 1]:
+    elif pairs := [entrant for entrant in entrants if len(entrant) > 1]:
         problem = f"In individual pairs everyone enters alone, but {team_text(pairs[0])} are a pair. Give one a line."
     elif not 3 <= count <= MOST_INDIVIDUALS:
         problem = f"Individual pairs takes 3 to {MOST_INDIVIDUALS} players, and there are {count}. Change the list."
-    if problem:
-        raise WinkeyeError("bad_tournament", problem)
+    return problem

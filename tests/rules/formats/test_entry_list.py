@@ -1,6 +1,7 @@
 import pytest
 
 from winkeye.rules.errors import WinkeyeError
+from winkeye.rules.formats.entries.columns import Holds
 from winkeye.rules.formats.entry_list import read_entry_list
 from winkeye.rules.tournaments.tournament import doubled
 
@@ -69,3 +70,79 @@ def test_what_is_left_out_or_odd_is_said():
 def test_what_could_be_misread_is_refused(text, cause):
     with pytest.raises(WinkeyeError, match=cause):
         read_entry_list(text)
+
+
+THREE = (("Ann Lee",), ("Bo Chan",), ("Cy Dunn",))
+
+
+@pytest.mark.parametrize(
+    ("text", "noted"),
+    [
+        ("Saturday singles\n1. Ann Lee\n2. Bo Chan\n3. Cy Dunn", "Saturday singles"),
+        ("The Silver Squidger\n- Ann Lee\n- Bo Chan\n- Cy Dunn\nSee you there!", "See you there"),
+        ("*Winter Open*\nSat 3 Jan\n\nAnn Lee\nBo Chan\nCy Dunn", "Sat 3 Jan"),
+        ("So far we have:\nAnn Lee\nBo Chan\nCy Dunn", "So far"),
+        ("Ann Lee\nBo Chan\nCy Dunn\n\nReserves:\nDi Eve", "Di Eve"),
+        ("Ann Lee\nBo Chan\nCy Dunn\nBYE", "BYE"),
+        ("1. Ann Lee\n2. (bye)\n3. Bo Chan & TBC\n4. Cy Dunn\n5.\n6. ?", "bye"),
+        ("1. Ann Lee ✅\n2. Bo Chan (paid £5, late)\n3. Cy Dunn 👍🏽 - paid", "✅"),
+        ("☑️ Ann Lee\n[x] Bo Chan [Oxford]\n1\ufe0f\u20e3 Cy Dunn?", "Oxford"),
+        ('Ann Lee <a@example.org>\n"Bo Chan" b+w@example.org\nCy Dunn - +44 7700 900123', "a@example.org"),
+        ("Ann Lee, a@example.org\nBo Chan, b@example.org\nCy Dunn", "a@example.org"),
+        ("\uf0b7\tAnn Lee\n\uf0b7\tBo Chan\n\uf0a7 Cy Dunn", ""),
+        ("Ann Lee\n\u202aBo Chan\u202c\n\u2068Cy\u2069 Dunn\u200d", ""),
+        ("Club\tWhat is your full name?\nX\tAnn Lee\nX\tBo Chan\nY\tCy Dunn", "Club"),
+        ("Ann Lee\tyes\nBo Chan\tno\nCy Dunn\tyes", "yes"),
+    ],
+)
+def test_what_is_no_name_is_left_out_and_shown(text, noted):
+    entries = read_entry_list(text)
+    assert entries.entrants == THREE
+    assert noted in " ".join(entries.notes)
+
+
+@pytest.mark.parametrize(
+    "name", ["Tom Bye", "Anne-Marie O'Neil", "J. R. Hart Jr.", "Jan de Wit", "علی\u200cمحمد", "李明"]
+)
+def test_a_name_is_kept_whole(name):
+    assert read_entry_list(f"{name}\nBo Chan").entrants[0] == (name,)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Timestamp\tEmail Address\tYour name\tPartner's name (if any)\n"
+        "03/01/2026 10:00:01\ta@example.org\tAnn A\tBo B\n03/01/2026 10:05:01\tc@example.org\tZoë C\tDi O'D",
+        'Your name,Name of partner,Partner’s email,Comments\nAnn A,Bo B,,"Late, sorry.\nHere by ten"\nZoë C,Di O’D,,',
+    ],
+)
+def test_a_sign_up_form_enters_both_partners(text):
+    assert read_entry_list(text).entrants == PAIRS
+
+
+@pytest.mark.parametrize(
+    ("text", "holds"),
+    [
+        ("Ann Lee\tCambridge\nBo Chan\tOxford\nCy Dunn\tYork", ["name", "other"]),
+        ("Ann Lee,St Andrews\nBo Chan,St Andrews\nCy Dunn,New York", ["name", "other"]),
+        ("Ann Lee - Cambridge\nBo Chan\nCy Dunn - York", ["name", "other"]),
+        ("Lee, Ann\nChan, Bo\nDunn, Cy", ["surname", "first_name"]),
+        ("Wie heißt du?;Club\nAnn Lee;X\nBo Chan;Y\nCy Dunn;Z", ["name", "other"]),
+        ("Name,Do you need a partner?\nAnn Lee,Please\nBo Chan,\nCy Dunn,", ["name", "other"]),
+    ],
+)
+def test_columns_in_doubt_are_the_organisers_to_choose(text, holds):
+    with pytest.raises(WinkeyeError, match="Say what"):
+        read_entry_list(text)
+    assert read_entry_list(text, list(map(Holds, holds))).entrants == THREE
+
+
+def test_the_organiser_has_the_last_word_on_a_line():
+    text = "Ann Friday\nThe Silver Squidger\nBo Chan"
+    assert read_entry_list(text).left_out == {1: "Ann Friday"}
+    assert read_entry_list(text, is_entry={1: True, 2: False}).entrants == (("Ann Friday",), ("Bo Chan",))
+
+
+def test_a_stray_quotation_mark_in_a_comment_loses_nobody():
+    with pytest.raises(WinkeyeError, match="quotation mark"):
+        read_entry_list('Name\tComments\nAnn Lee\t"Late\nBo Chan\tfine\nCy Dunn\t')
