@@ -36,11 +36,11 @@ function file({ pathname, searchParams: query }) {
   const [, , kind, id] = pathname.split("/");
   const under = (names, name, path) => (names.has(name) ? path(names.get(name)) : null);
   if (kind === "players") return under(fileNames.players, decodeURIComponent(id), (n) => `api/players/${n}.json`);
-  const list = { games: "games.json", standings: "standings.json", "results.csv": kind }[kind];
+  const list = { games: "games.json", standings: "standings.json", "results.csv": kind, "results.xlsx": kind }[kind];
   if (list && !id) {
     const name = query.get("handicapped") === "true" ? "standings-handicapped.json" : list;
     const path = (match) => `api/matches/${match}/${name}`;
     return query.get("match") ? under(fileNames.matches, query.get("match"), path) : path("all");
   }
-  return pathname.slice(1) + (pathname.endsWith(".csv") ? "" : /real-mat\/\d/.test(pathname) ? ".jpg" : ".json");
+  return pathname.slice(1) + (/\.(csv|xlsx)$/.test(pathname) ? "" : /real-mat\/\d/.test(pathname) ? ".jpg" : ".json");
 }

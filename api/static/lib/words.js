@@ -21,7 +21,7 @@ export function sideName(side, players = {}) {
   return names.size ? [...names].join(" & ") : capital(SIDES[side].join(" & "));
 }
 
-export const tableName = (table) => (table ? `Table ${table}` : "Imported");
+export const tableName = (table) => (table ? `Table ${table}` : "No table");
 export const teamName = (names) => names.join(" & ");
 export const versus = (fixture) => `${teamName(fixture.blue_red)} v ${teamName(fixture.green_yellow)}`;
 

@@ -29,7 +29,7 @@ const invitation = () =>
       {},
       h("h3", {}, "Follow on your phone"),
       h("p", {}, session.url.replace("http://", "")),
-      isLocal && hint("Phones can join once “Let phones join” is on at the desk."),
+      isLocal && session.demo?.desk_port !== null && hint("Phones can join once “Let phones join” is on at the desk."),
     ),
   );
 document.body.replaceChildren(

@@ -20,19 +20,19 @@ const steps = keepsScoreAt(table) && new TimerSteps(new Writer(feed), bell);
 
 const [alarms, bill] = [h("div", { class: "alarms", role: "status" }), h("div", { class: "billing" })];
 const [sides, face, links] = [h("div", { class: "pair" }), h("div", { class: "face" }), h("nav", { class: "row" })];
+const silence = h("div", { class: "silence", role: "status" });
 const main = h(
   "main",
   { class: "timer", hidden: true },
   bill,
   sides,
   face,
+  silence,
   steps ? steps.element : hint("To run this clock, scan the table’s QR code."),
   links,
 );
 document.body.replaceChildren(header(`Table ${table}`), alarms, main);
 setInterval(tick, 250);
-// A phone that sleeps can't ring. Only a secure page may ask this.
-addEventListener("click", () => navigator.wakeLock?.request().catch(() => {}));
 
 function draw() {
   const { state } = feed;
@@ -68,5 +68,6 @@ function tick() {
   const phase = state.phase === "squidge_off" ? "timed" : state.phase;
   fill(face, phase === "over" || state.void ? outcome() : clockFace({ ...state, phase }, serverTime));
   bell.watch(state, serverTime);
+  fill(silence, bell.warning && alarm(bell.warning));
   if (steps) steps.draw();
 }

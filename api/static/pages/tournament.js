@@ -43,6 +43,7 @@ document.body.replaceChildren(
         "nav",
         { class: "row" },
         button("Print", () => print(), quiet),
+        link(`${address}/results.xlsx`, "Save for Excel", quiet),
         link(`${address}/standings.csv`, "Save standings", quiet),
         link(`${address}/draw.csv`, "Save draw", quiet),
         link("/tournaments", "All tournaments", quiet),
@@ -84,7 +85,8 @@ function draw() {
   const options = [["", "Everyone"], ...choices(entrants.flat())];
   fill(finder, menu("Show the games of", { onchange: choose, "data-key": "player" }, options, chosen));
   fill(next, chosen && nextGame(tournament, chosen));
-  fill(standings, verdict(tournament), entrantStandings(tournament));
+  const stages = tournament.next_stages.map(({ id, name }) => link(`/tournaments/${id}`, `Next stage: ${name}`));
+  fill(standings, verdict(tournament), entrantStandings(tournament), stages);
   fill(cross, crossTable(tournament));
   crossPanel.hidden = format === "match";
   crossPanel.toggleAttribute("data-sideways", entrants.length > MOST_UPRIGHT);

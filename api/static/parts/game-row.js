@@ -3,7 +3,7 @@
 import { h } from "../lib/dom.js";
 import { sideName, tableName, when } from "../lib/words.js";
 
-export function gameRow({ id, table, created, match, players, result, provisional, over, void: isVoid }) {
+export function gameRow({ id, table, created, match, players, result, provisional, over, struck, void: isVoid }) {
   const lack = isVoid ? "void" : over ? "no result" : "not finished";
   return h(
     "li",
@@ -17,7 +17,7 @@ export function gameRow({ id, table, created, match, players, result, provisiona
       h(
         "small",
         {},
-        [tableName(table), when(created), match, !result && lack].filter(Boolean).join(" · "),
+        [tableName(table), when(created), match, !result && lack, struck && "struck out"].filter(Boolean).join(" · "),
         " ",
         provisional && h("span", { class: "tag doubt" }, "Provisional"),
       ),

@@ -8,6 +8,7 @@ import { singly } from "../lib/taps.js";
 import { COLOURS, capital, colourAndPlayer, versus } from "../lib/words.js";
 import { chip } from "../mat/wink.js";
 import { link } from "../parts/header.js";
+import { fixtureAwaited, fixtureOnOffer, giveBack, typeFixturesResult } from "./fixtures.js";
 import * as forms from "./game-forms.js";
 import { rename } from "./record-forms.js";
 
@@ -28,18 +29,19 @@ export class TimerSteps {
   }
 
   draw() {
-    const { phase, clock, last_event: last, void: isVoid } = this.#writer.state;
-    const isOver = phase === "over" || isVoid;
+    const { phase, clock, fixture, last_event: last, void: isVoid } = this.#writer.state;
+    const [isOver, awaited] = [phase === "over" || isVoid, fixtureAwaited(this.#writer.state)];
     if (!clock.running) this.#shotTimedAt = null;
     const steps = { timed: this.#timed, rounds: this.#rounds };
     const step = isOver ? this.#after : phase === "rounds" || clock.started ? steps[phase] : this.#before;
-    fill(this.#step, (step ?? this.#endings).call(this));
+    fill(this.#step, (fixture?.status === "forfeited" ? this.#forfeited : (step ?? this.#endings)).call(this));
     fill(
       this.#rest,
       last && this.#opens("Undo", forms.undo),
-      !isOver && this.#opens(clock.started ? "Pot-out or result" : "Type result", forms.typeResult),
+      !isOver && button(clock.started ? "Pot-out or result" : "Type result", () => this.#typeResult()),
       !isOver && phase !== "rounds" && button("Time limit", () => this.#askLimit()),
-      !isOver && button("Names", () => rename({ ...this.#writer.state, id: this.#writer.state.game_id })),
+      !isOver && !awaited && button("Names", () => rename({ ...this.#writer.state, id: this.#writer.state.game_id })),
+      fixture?.status === "playing" && button("Give the fixture back", () => giveBack(this.#writer.state.fixture)),
       !isOver && button("Test bell", () => this.#bell.ring()),
     );
   }
@@ -47,13 +49,23 @@ export class TimerSteps {
   #before() {
     const { first } = this.#writer.state;
     const offer = this.#offer();
-    if (offer) return [offer, this.#opens("Another game instead", forms.newGame)];
-    if (first) return this.#sends("Start the clock", { type: "start" }, "primary big");
+    if (fixtureAwaited(this.#writer.state)) return [offer, this.#opens("Another game instead", forms.newGame)];
+    if (first) return [this.#sends("Start the clock", { type: "start" }, "primary big"), offer];
     return [
       h("h2", {}, "Who won the squidge-off?"),
       this.#colours((colour) => ({ type: "start", first: colour })),
       hint("The clock starts when you choose. Keep this page open, with the volume up."),
+      offer,
     ];
+  }
+
+  #forfeited() {
+    return [this.#offer() || this.#opens("New game", forms.newGame, "big"), hint("A result still counts if you give one.")];
+  }
+
+  #typeResult() {
+    const awaited = fixtureAwaited(this.#writer.state);
+    return awaited ? typeFixturesResult(this.#writer, awaited) : forms.typeResult(this.#writer);
   }
 
   #timed() {
@@ -81,7 +93,6 @@ export class TimerSteps {
           ),
       takenS !== null && h("p", { class: "shot-clock" }, `${takenS} s`),
       hint("Once a side has taken 30 seconds over a shot, its opponents may stop the clock."),
-      !this.#bell.isReady && hint("Tap this page once, or it can’t sound when time is up."),
     ];
   }
 
@@ -113,11 +124,13 @@ export class TimerSteps {
   }
 
   #offer() {
-    const next = forms.fixtureOnOffer(this.#writer.state);
+    const [next, wait] = [fixtureOnOffer(this.#writer.state), this.#writer.state.next_waits];
     return (
       next && [
         h("h2", {}, `Round ${next.round}: ${versus(next)}`),
-        this.#does("Start this fixture", () => this.#writer.startFixture(next.id), "primary big", next.id),
+        wait
+          ? h("p", { class: "waits" }, wait)
+          : this.#does("Start this fixture", () => this.#writer.startFixture(next.id), "primary big", next.id),
       ]
     );
   }

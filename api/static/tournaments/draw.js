@@ -33,15 +33,18 @@ function section(title, fixtures, manage, byes) {
 function fixtureRow(fixture, manage) {
   const { id, table, status, score, adjusted, provisional, game_id: game } = fixture;
   const href = status === "playing" ? `/tables/${table}` : game && `/games/${game}`;
-  const words = score?.text ?? { playing: "In play", no_result: "No result" }[status] ?? "v";
+  const words = score?.text ?? { playing: "In play", no_result: "No result", forfeited: "–" }[status] ?? "v";
   const remarks = [
-    status === "forfeited" && `Forfeited by ${teamName(fixture[fixture.forfeited_by])}`,
+    fixture.struck && "Struck out: it counts for nobody",
+    fixture.absent.length > 0
+      ? `${teamName(fixture.absent)} withdrew`
+      : fixture.forfeited_by && `Forfeited by ${teamName(fixture[fixture.forfeited_by])}`,
     score && adjusted.blue_red !== score.blue_red && `${adjusted.text} with handicaps`,
     provisional && "Provisional",
   ].filter(Boolean);
   return h(
     "li",
-    { "data-status": status },
+    { "data-status": status, "data-struck": fixture.struck },
     h("span", { class: "where", title: `Table ${table}` }, `T${table}`),
     h("span", { class: "home" }, teamName(fixture.blue_red)),
     h(href ? "a" : "span", { class: "result", href, "data-doubt": provisional }, words),
@@ -51,9 +54,15 @@ function fixtureRow(fixture, manage) {
   );
 }
 
-export function nextGame({ fixtures, finished }, player) {
+export function nextGame({ fixtures, finished, next_stages: stages }, player) {
   const own = fixtures.filter((fixture) => has(fixture, player));
   const next = own.find(({ status }) => status === "playing") ?? own.find(({ status }) => status === "waiting");
+  const stage = [...stages].reverse().find(({ entrants }) => entrants.flat().includes(player));
+  if (stage && (!next || finished))
+    return [
+      h("p", { class: "next-game" }, h("strong", {}, `${player} is through to ${stage.name}.`)),
+      link(`/tournaments/${stage.id}`, "See your next game", { class: "button primary" }),
+    ];
   if (!next || finished) return h("p", { class: "next-game" }, `${player} has no more games to play.`);
   const side = has(next, player);
   const partner = next[side].find((name) => name !== player);

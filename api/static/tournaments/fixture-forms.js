@@ -1,41 +1,57 @@
 // What the organiser does to one fixture. `done()` shows the tournament afresh.
 
 import { button, h } from "../lib/dom.js";
-import { ask, field, hint, radios } from "../lib/forms.js";
+import { ask, field, hint, menu, radios, tick } from "../lib/forms.js";
 import { get, write } from "../lib/server.js";
-import { SIDES, teamName, versus } from "../lib/words.js";
+import { SIDES, sideName, tableName, teamName, versus, when } from "../lib/words.js";
 import { ResultFields } from "../scorer/fields.js";
+import { giveBack, seating } from "../scorer/fixtures.js";
 import { correctResult, summary } from "../scorer/record-forms.js";
+
+const NEWEST_GAMES = 200;
 
 const numberField = (label, name, value) =>
   field(label, { name, value, type: "number", min: 1, max: name === "table" ? 100 : 5000, required: true });
 
 export async function manageFixture(tournament, fixture, done) {
-  if (fixture.status === "forfeited") return takeBackForfeit(fixture, done);
-  if (["played", "no_result"].includes(fixture.status)) return correctResult(await summary(fixture.game_id), done);
+  const { status, absent } = fixture;
+  if (status === "forfeited" && !absent.length) return takeBackForfeit(fixture, done);
+  if (status === "played") return correctResult(await summary(fixture.game_id), done);
   const instead = (label, form) =>
     button(label, ({ target }) => {
-      const table = Number(target.form.elements.table.value) || fixture.table;
+      const table = Number(target.form.elements.table?.value) || fixture.table;
       target.closest("dialog").close();
       form({ ...fixture, table }, done, tournament);
     });
+  const actions = (...buttons) => h("div", { class: "actions" }, buttons);
+  const stored = instead("Use a stored game", useStoredGame);
+  if (status === "waiting")
+    return ask({
+      title: versus(fixture),
+      fields: [
+        numberField("Table", "table", fixture.table),
+        actions(instead("Type result", typeResult), stored, instead("Move", move), instead("Forfeit", forfeit)),
+      ],
+      verb: "Play it now",
+      async submit(form) {
+        const { table } = await begin(fixture, form.get("table"));
+        location.assign(`/tables/${table}`);
+      },
+    });
   ask({
     title: versus(fixture),
-    fields: [
-      numberField("Table", "table", fixture.table),
-      h(
-        "div",
-        { class: "actions" },
-        instead("Type result", typeResult),
-        instead("Move", move),
-        instead("Forfeit", forfeit),
-      ),
-    ],
-    verb: "Play it now",
-    async submit(form) {
-      const { table } = await begin(fixture, form.get("table"));
-      location.assign(`/tables/${table}`);
-    },
+    fields:
+      status === "forfeited"
+        ? [
+            hint(`${teamName(absent)} withdrew, so it is forfeited. If it was played before that, give its result.`),
+            actions(stored, instead("Forfeit", forfeit)),
+          ]
+        : [
+            hint(`It has begun at table ${fixture.table}, and has no result yet.`),
+            actions(instead("Give it back", giveBack)),
+          ],
+    verb: "Type result",
+    submit: () => typeResult(fixture, done),
   });
 }
 
@@ -48,20 +64,44 @@ async function begin(fixture, table) {
 }
 
 function typeResult(fixture, done) {
-  const seats = Object.entries(SIDES).flatMap(([side, colours]) => colours.map((each, n) => [each, fixture[side][n]]));
-  const result = new ResultFields(Object.fromEntries(seats));
-  let state = null;
+  const result = new ResultFields(seating(fixture));
+  const isShort = fixture.status === "waiting" && fixture.absent.length > 0;
   ask({
     title: versus(fixture),
-    fields: result.elements,
+    fields: [result.elements, isShort && tick(`${teamName(fixture.absent)} played it before leaving`, { name: "all" })],
     verb: "Save the result",
     async submit(form) {
-      const event = await result.event(form);
-      state ??= await begin(fixture, fixture.table);
-      if (teamName(state.fixture.blue_red) !== teamName(fixture.blue_red))
-        throw new Error("Nothing was saved, because the sides have changed colours. Cancel, and look again.");
-      const meant = { game: state.game_id, version: state.version };
-      await write("POST", `/api/tables/${state.table}/events`, event, meant).finally(done);
+      const { score, tiddlies } = await result.event(form);
+      const given = { score, tiddlies, blue_red: fixture.blue_red, as_drawn: form.has("all") };
+      await write("POST", `/api/fixtures/${fixture.id}/result`, given).finally(done);
+    },
+  });
+}
+
+async function useStoredGame(fixture, done, { fixtures, carried }) {
+  const taken = new Set([...fixtures, ...carried].map(({ game_id: game }) => game));
+  const { games, problem } = await get(`/api/games?limit=${NEWEST_GAMES}`).catch((error) => ({ problem: error }));
+  const words = ({ id, table, created, players, result }) => [
+    id,
+    `${sideName("blue_red", players)} ${result.text} ${sideName("green_yellow", players)} · ${tableName(table)} · ${when(created)}`,
+  ];
+  const options = (games ?? []).filter(({ id, result }) => result && !taken.has(id)).map(words);
+  const sides = [
+    ["", "As the game’s names say"],
+    ["no", teamName(fixture.blue_red)],
+    ["yes", teamName(fixture.green_yellow)],
+  ];
+  ask({
+    title: versus(fixture),
+    fields: [
+      menu("The game", { name: "game", required: true }, [["", "Choose…"], ...options]),
+      menu("Who had blue and red?", { name: "swapped" }, sides),
+      hint(problem?.message ?? "Import a record or a video at the desk first. The game takes this fixture’s names."),
+    ],
+    verb: "Use this game",
+    async submit(form) {
+      const given = { game: Number(form.get("game")), swapped: { yes: true, no: false }[form.get("swapped")] };
+      await write("POST", `/api/fixtures/${fixture.id}/game`, given).finally(done);
     },
   });
 }
@@ -87,19 +127,19 @@ function move(fixture, done) {
 }
 
 function forfeit(fixture, done, { standings }) {
-  const points = field("Points for their opponents", { name: "points", placeholder: "Their average so far" });
+  const points = field("Points for their opponents", { name: "points", placeholder: "Their average" });
   const sides = Object.keys(SIDES).map((side) => [side, teamName(fixture[side])]);
   const onchange = ({ target }) => {
     const opponents = fixture[target.value === "blue_red" ? "green_yellow" : "blue_red"];
     const row = standings.find(({ players }) => teamName(players) === teamName(opponents));
-    points.querySelector("input").value = row?.average ?? "";
+    points.querySelector("input").placeholder = row ? `Their average, now ${row.average}` : "Their average";
   };
   ask({
     title: "A forfeit",
     fields: [
       h("div", { onchange }, radios("Who forfeits, and gets 0?", "side", sides)),
       points,
-      hint("Their average so far is offered, since 7 would be unfair to everyone else."),
+      hint("Left blank, it is their average, which follows their results. 7 would be unfair to everyone else."),
     ],
     verb: "Save the forfeit",
     async submit(form) {

@@ -4,7 +4,7 @@ import { h } from "../lib/dom.js";
 import { ask, field, hint, menu } from "../lib/forms.js";
 import { send, write } from "../lib/server.js";
 
-const keyOf = (name) => name.toLowerCase().split(/\s+/).join(" ");
+const keyOf = (name) => name.normalize().replace(/[‘’ʼ´`]/g, "'").toLowerCase().split(/\s+/).join(" ");
 
 export const choices = (names) => [...names].sort((a, b) => a.localeCompare(b)).map((name) => [name, name]);
 

@@ -64,7 +64,7 @@ export class Results {
         this.#chooser(match, [...tournaments.map(({ name }) => name), ...names.matches]),
         id ? link(`/tournaments/${id}`, "The draw") : this.#tools(),
       );
-      fill(this.#list, this.#gameList(games, query));
+      fill(this.#list, this.#gameList(games, query, standings));
     } catch (error) {
       if (asked === this.#asked) fill(this.#trouble, `These may be out of date. ${error.message}`);
     }
@@ -119,16 +119,18 @@ export class Results {
     setHandicaps(match, players, handicaps, () => this.#choose("handicapped", "yes"));
   }
 
-  #gameList({ games, total, offset }, query) {
+  #gameList({ games, total, offset }, query, { fixtures = [], carried = [] }) {
+    const struck = [...fixtures, ...carried].filter((each) => each.struck).map((each) => each.game_id);
     if (published) [games, offset] = [games.slice(this.#offset, this.#offset + GAMES_A_PAGE), this.#offset];
     if (!total) return hint("No game has been played yet.");
     return [
-      h("ol", {}, games.map(gameRow)),
+      h("ol", {}, games.map((game) => gameRow({ ...game, struck: struck.includes(game.id) }))),
       h(
         "div",
         { class: "row" },
         offset > 0 && button("Newer games", () => this.#turnTo(this.#offset - GAMES_A_PAGE)),
         offset + games.length < total && button("Older games", () => this.#turnTo(this.#offset + GAMES_A_PAGE)),
+        link(`/api/results.xlsx?${query}`, "Save for Excel", { class: "button quiet" }),
         link(`/api/results.csv?${query}`, "Save results for a spreadsheet", { class: "button quiet" }),
       ),
     ];

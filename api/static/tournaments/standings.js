@@ -59,7 +59,7 @@ export const entrantStandings = ({ standings }) =>
   );
 
 /** Columns are numbered as the rows are, since names wouldn't fit. */
-export const crossTable = ({ standings }) =>
+export const crossTable = ({ standings, format }) => [
   grid(
     "cross",
     ["", "Points against", ...standings.map((_, n) => n + 1), "Total"],
@@ -69,4 +69,6 @@ export const crossTable = ({ standings }) =>
       ...row.against.map((games, column) => (column === n ? "·" : games.map((points) => h("div", {}, points)))),
       row.text,
     ]),
-  );
+  ),
+  format === "individual_pairs" && hint("Each game is under both opponents, so a row adds up to twice the total."),
+];
