@@ -1,6 +1,7 @@
 """Whether the launchers' copy of winkeye is that of this folder: `python stamp.py check`, or `write` once it is.
 
-Without it, a folder that has been upgraded in place would go on starting the older winkeye.
+Without it, a folder that has been upgraded in place would go on starting the older winkeye. `python` asks only
+whether this Python will do, since an older launcher took whichever it found.
 """
 
 import hashlib
@@ -10,6 +11,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
 STAMP = Path(sys.prefix) / "winkeye-stamp"
+IS_FIT = sys.maxsize > 2**32 and "WindowsApps" not in sys.base_prefix
 
 
 def fingerprint() -> str:
@@ -24,5 +26,7 @@ def fingerprint() -> str:
 
 if sys.argv[1] == "write":
     STAMP.write_text(fingerprint())
+elif sys.argv[1] == "python":
+    sys.exit(not IS_FIT)
 else:
-    sys.exit(not (STAMP.exists() and STAMP.read_text() == fingerprint()))
+    sys.exit(not (IS_FIT and STAMP.exists() and STAMP.read_text() == fingerprint()))

@@ -2,11 +2,15 @@
 
 import io
 import warnings
+from collections.abc import Mapping
 from pathlib import Path
+from typing import TypedDict
 
+import av
 import numpy as np
 import PIL.Image
 import pillow_heif
+from av.video.reformatter import ColorPrimaries, ColorTrc
 from PIL import ImageCms, ImageOps
 
 from winkeye.calibration.geometry import Image
@@ -19,6 +23,10 @@ MAX_BYTES = 60 * 2**20
 _FORMATS = ("JPEG", "PNG", "WEBP", "TIFF", "AVIF", "HEIF", "BMP", "GIF")
 # A band of this many rows stays in the processor's cache, and spares a second copy of the whole picture.
 _BAND_ROWS = 64
+# How video and HEIF label their colours.
+_HDR = (ColorTrc.SMPTE2084, ColorTrc.ARIB_STD_B67)
+_SDR = (ColorTrc.BT709, ColorTrc.IEC61966_2_1, ColorTrc.BT2020_10, ColorTrc.BT2020_12)
+_WIDE = (ColorPrimaries.BT2020, ColorPrimaries.SMPTE431, ColorPrimaries.SMPTE432)
 
 pillow_heif.register_heif_opener()
 
@@ -38,7 +46,7 @@ def decode_photo(source: Path | bytes, name: str) -> Image:
                 raise PIL.Image.DecompressionBombError
             _load_every_row(photo)
             ImageOps.exif_transpose(photo, in_place=True)
-            return _srgb_pixels(photo)
+            return _with_nclx_applied(_srgb_pixels(photo), photo.info.get("nclx_profile"))
     except PIL.Image.DecompressionBombError:
         raise _too_large(name, f"{MAX_PIXELS // 10**6} megapixels") from None
     except PIL.UnidentifiedImageError:
@@ -60,6 +68,25 @@ def is_photo(path: Path) -> bool:
         return True
     except (OSError, ValueError):
         return False
+
+
+class Conversion(TypedDict, total=False):
+    """Arguments of PyAV's `reformat`, which converts nothing that it isn't asked to."""
+
+    dst_color_trc: ColorTrc
+    dst_color_primaries: ColorPrimaries
+
+
+def conversion_to_srgb(transfer: int, primaries: int) -> Conversion:
+    """Empty for ordinary colours, since FFmpeg takes seconds to make its table for any others."""
+    conversion = Conversion()
+    if transfer in _HDR:
+        conversion["dst_color_trc"] = ColorTrc.IEC61966_2_1
+    if primaries in _WIDE:
+        conversion["dst_color_primaries"] = ColorPrimaries.BT709
+        # PyAV hides the source's curve from FFmpeg unless it is given one to convert to.
+        conversion.setdefault("dst_color_trc", ColorTrc(transfer) if transfer in _SDR else ColorTrc.UNSPECIFIED)
+    return conversion
 
 
 def _load_every_row(photo: PIL.Image.Image) -> None:
@@ -89,6 +116,15 @@ def _srgb_pixels(photo: PIL.Image.Image) -> Image:
             band = transform.apply(_in_mode(band, mode))
         pixels[top : top + _BAND_ROWS] = np.asarray(_in_mode(band, "RGB"))
     return pixels
+
+
+def _with_nclx_applied(pixels: Image, nclx: Mapping[str, int] | None) -> Image:
+    """A HEIF may label its colours as a video does, in place of having a profile."""
+    if not nclx or not (colours := conversion_to_srgb(nclx["transfer_characteristics"], nclx["color_primaries"])):
+        return pixels
+    frame = av.VideoFrame.from_numpy_buffer(pixels, "rgb24")
+    frame.color_trc, frame.color_primaries = nclx["transfer_characteristics"], nclx["color_primaries"]
+    return np.ascontiguousarray(frame.reformat(**colours).to_ndarray(), np.uint8)
 
 
 def _in_mode(picture: PIL.Image.Image, mode: str) -> PIL.Image.Image:

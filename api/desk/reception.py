@@ -22,9 +22,10 @@ from winkeye.api.site import Settings, Site
 from winkeye.hall.desk.desk import Desk
 from winkeye.hall.desk.notes import LastSettings, Running
 from winkeye.hall.tables.hall import Hall
+from winkeye.recorder.cameras.devices import keep_list_fresh
 from winkeye.rules.errors import WinkeyeError
 
-NETWORK_EVERY_S = 2.0
+LOOK_EVERY_S = 2.0
 RESTORES = "Winkeye-Restores"
 
 
@@ -50,7 +51,7 @@ class Reception:
         self.desk = Desk(self.site.hall, self._last, page_files)
         self.demo = Demo(self._video, self.desk.scratch / "demo", self._create_app)
         self._apply()
-        watching = asyncio.create_task(self._watch_network())
+        watching = asyncio.create_task(self._watch_equipment())
         self._is_open.set()
         try:
             yield
@@ -140,9 +141,10 @@ class Reception:
             hall_url=reach.hall_urls[0] if reach.is_open and reach.addresses else None,
         )
 
-    async def _watch_network(self) -> None:
+    async def _watch_equipment(self) -> None:
         while True:
-            await asyncio.sleep(NETWORK_EVERY_S)
+            await asyncio.sleep(LOOK_EVERY_S)
+            keep_list_fresh()
             with suppress(OSError):  # A card went while it was being listed.
                 self.reach.note_networks(await run_in_threadpool(network.networks))
                 self._relink()

@@ -15,7 +15,7 @@ def add_game(hall: Hall, arrival: Arrival) -> tuple[int, list[str]]:
     if twin_of(hall.database, arrival) is None:
         with hall.log.transaction():
             summary = _added(hall, arrival)
-        notes = []
+        notes: list[str] = []
     else:
         # Nobody may change the twin while it is being judged.
         with hall.imports_table().held():

@@ -9,7 +9,7 @@ import numpy as np
 
 from winkeye.calibration.geometry import Image
 from winkeye.recorder.cameras.addresses import Source, SourceKind, parse_source, usb_source
-from winkeye.recorder.cameras.devices import plugged_in
+from winkeye.recorder.cameras.devices import check_can_list, plugged_in
 from winkeye.recorder.cameras.frames import RawFrame, no_picture
 from winkeye.recorder.cameras.streams import stream_frames
 from winkeye.recorder.cameras.usb import usb_frames
@@ -84,6 +84,7 @@ def probe(source: Source) -> CaptureMode:
 
 def usb_cameras(skipping: frozenset[Source] = frozenset()) -> dict[Source, CaptureMode]:
     """The cameras that are plugged in and free."""
+    check_can_list()
     found = {}
     for source in map(usb_source, plugged_in().values()):
         if source not in skipping:

@@ -18,6 +18,8 @@ from winkeye.vision.decode import decode_photo
 # A 12-megapixel sensor's whole picture. In the least, a wink would be a pixel wide.
 MOST_PIXELS, LEAST_SIDE_PX = 13_000_000, 120
 MOST_FRAMES_PER_S = 10
+# Pillow reads padding a byte at a time, and a real header in four pieces for each of its few segments.
+LONGEST_HEADER_BYTES, MOST_HEADER_READS = 2**19, 1000
 # Then the table is offline, and another phone may take over.
 SILENT_AFTER_S = 3.0
 LOW_BATTERY = 0.2
@@ -47,13 +49,10 @@ class Inbox:
 
     def put(self, posted: Posted, sender: str, battery: float | None) -> None:
         """`battery` is the share that is left, or None if the phone is charging or doesn't say."""
+        self._check_turn(posted, sender)
         _check(posted.jpeg)
         with self._arrived:
-            if sender != self._sender and time.monotonic() - self._taken_s < SILENT_AFTER_S:
-                raise WinkeyeError("camera_in_use", "Another phone is this table's camera. Close its page first.")
-            # A frame that was held up on the way, and overtaken, is refused here too.
-            if posted.time_s - self._newest_s < 1 / MOST_FRAMES_PER_S:
-                raise WinkeyeError("busy", f"That frame was dropped. Send at most {MOST_FRAMES_PER_S} a second.")
+            self._check_turn(posted, sender)
             self._waiting, self._sender, self._newest_s, self._taken_s = posted, sender, posted.time_s, time.monotonic()
             self.warning = _LOW_BATTERY if battery is not None and battery <= LOW_BATTERY else None
             self._arrived.notify()
@@ -64,11 +63,30 @@ class Inbox:
             posted, self._waiting = self._waiting, None
             return posted
 
+    def _check_turn(self, posted: Posted, sender: str) -> None:
+        if sender != self._sender and time.monotonic() - self._taken_s < SILENT_AFTER_S:
+            raise WinkeyeError("camera_in_use", "Another phone is this table's camera. Close its page first.")
+        # A frame that was held up on the way, and overtaken, is refused here too.
+        if posted.time_s - self._newest_s < 1 / MOST_FRAMES_PER_S:
+            raise WinkeyeError("busy", f"That frame was dropped. Send at most {MOST_FRAMES_PER_S} a second.")
+
+
+class _Header(io.BytesIO):
+    """The start of a JPEG, which ends early if it is read in more pieces than any real header has."""
+
+    def __init__(self, jpeg: bytes) -> None:
+        super().__init__(jpeg[:LONGEST_HEADER_BYTES])
+        self._reads = 0
+
+    def read(self, size: int | None = -1, /) -> bytes:
+        self._reads += 1
+        return super().read(size) if self._reads <= MOST_HEADER_READS else b""
+
 
 def _check(jpeg: bytes) -> None:
     """Only the header is read here, so that the server never decodes a stranger's picture."""
     try:
-        with warnings.catch_warnings(action="ignore"), PIL.Image.open(io.BytesIO(jpeg), formats=["JPEG"]) as picture:
+        with warnings.catch_warnings(action="ignore"), PIL.Image.open(_Header(jpeg), formats=["JPEG"]) as picture:
             width, height = picture.size
     except PIL.Image.DecompressionBombError:
         width = height = MOST_PIXELS

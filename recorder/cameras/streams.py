@@ -10,7 +10,7 @@ import av
 from av.container import InputContainer
 
 from winkeye.recorder.cameras.addresses import Source
-from winkeye.recorder.cameras.decoding import RgbConverter, decoded, video_stream
+from winkeye.recorder.cameras.decoding import WITHIN_LIMITS, RgbConverter, decoded, video_stream
 from winkeye.recorder.cameras.frames import LEAST_FRAME_GAP_S, RawFrame, no_picture
 
 OPEN_TIMEOUT_S = 10.0
@@ -22,7 +22,7 @@ MOST_HELD_BACK_S, MOST_THREADS = 0.11, 4
 # Enough to tell the frame rate by. What a stream states is often made up.
 PACKETS_TIMED = 4
 
-_OPTIONS = {
+_OPTIONS = WITHIN_LIMITS | {
     # Wi-Fi loses UDP packets, and each loss smears the picture until the next key frame.
     "rtsp_flags": "prefer_tcp",
     "allowed_media_types": "video",

@@ -10,7 +10,7 @@ from cv2.typing import MatLike
 
 from winkeye.calibration.geometry import Image
 from winkeye.recorder.cameras.addresses import Source, usb_source
-from winkeye.recorder.cameras.devices import BACKEND, plugged_in
+from winkeye.recorder.cameras.devices import BACKEND, check_can_list, plugged_in
 from winkeye.recorder.cameras.frames import LEAST_FRAME_GAP_S, RawFrame, no_picture
 
 # A driver answers with the nearest mode that it has.
@@ -44,7 +44,13 @@ def usb_frames(source: Source) -> Generator[RawFrame]:
             raise no_picture(source, "A camera was plugged in or out while it was being opened. Try again.")
         rate = capture.get(cv2.CAP_PROP_FPS)
         count, last_s = 0, time.monotonic()
-        while capture.grab() and time.monotonic() - last_s < READ_TIMEOUT_S:
+        while time.monotonic() - last_s < READ_TIMEOUT_S:
+            if not capture.grab():
+                # A Mac's gives up after a second, though the camera may only be starting.
+                if BACKEND != cv2.CAP_AVFOUNDATION:
+                    break
+                time.sleep(PAUSE_S)
+                continue
             is_due = count < WARM_UP_FRAMES or time.monotonic() - last_s >= LEAST_FRAME_GAP_S
             if not (is_due and (retrieved := capture.retrieve())[0]):
                 time.sleep(PAUSE_S)
@@ -59,6 +65,7 @@ def usb_frames(source: Source) -> Generator[RawFrame]:
 
 
 def _number_of(source: Source) -> int:
+    check_can_list()
     for number, device in plugged_in().items():
         if usb_source(device) == source:
             return number
@@ -69,7 +76,8 @@ def _choose_mode(capture: cv2.VideoCapture) -> None:
     _ask_for(capture, BEST_MODE_PX)
     # The nearest to 4K may be an uncompressed mode for stills, at a frame or two a second.
     is_between = FULL_HD_PX[0] < capture.get(cv2.CAP_PROP_FRAME_WIDTH) < BEST_MODE_PX[0]
-    if is_between and capture.get(cv2.CAP_PROP_FOURCC) != MJPG:
+    # A Mac chooses the format itself, and doesn't say which.
+    if is_between and BACKEND != cv2.CAP_AVFOUNDATION and capture.get(cv2.CAP_PROP_FOURCC) != MJPG:
         _ask_for(capture, FULL_HD_PX)
 
 

@@ -20,6 +20,7 @@ pytestmark = needs_linux
 # It installs a winkeye that prints its arguments, and where it was started.
 UV = f"""#!/bin/sh
 [ -e "$HOME/offline" ] && exit 1
+[ -e "$HOME/fault" ] && read -r fault <"$HOME/fault" && echo "$fault" >&2 && exit 2
 [ "$1" = venv ] && exec '{sys.executable}' -m venv --without-pip .runtime/env
 cd .runtime/env/lib/*/site-packages
 echo 'import os, sys; print("winkeye", *sys.argv[1:], os.getcwd())' >winkeye.py
@@ -27,6 +28,12 @@ echo 'import os, sys; print("winkeye", *sys.argv[1:], os.getcwd())' >winkeye.py
 CURL = """#!/bin/sh
 [ -e "$HOME/offline" ] || echo 'mkdir -p "$UV_UNMANAGED_INSTALL"; cp "$HOME/uv" "$UV_UNMANAGED_INSTALL"'
 """
+FAULTS = {
+    "Failed to fetch: invalid peer certificate: UnknownIssuer": "inspects secure connections",
+    "Failed to download: No space left on device (os error 28)": "disk is full",
+    "No solution found: av==18.1.1 has no usable wheels": "aren't made for this system",
+    "something new": "The reason is above",
+}
 
 
 def scripts(folder, **texts):
@@ -57,8 +64,13 @@ def test_a_launcher_needs_the_internet_only_to_install_or_upgrade_and_says_when_
     ran = f"winkeye score {tmp_path}\n"
     offline.touch()
     status, said = start()
-    assert (status, "Check that you are on the internet" in said) == (1, True)
+    assert status == 1
+    assert "Check that you are on the internet" in said
     offline.unlink()
+    for fault, cause in FAULTS.items():
+        (tmp_path / "fault").write_text(f"error: {fault}\n")
+        assert cause in start()[1].splitlines()[-1]
+    (tmp_path / "fault").unlink()
     assert start()[1].endswith(f"about 200 MB.\n{ran}")
     offline.touch()
     folder = folder.rename(tmp_path / "moved")
@@ -68,6 +80,16 @@ def test_a_launcher_needs_the_internet_only_to_install_or_upgrade_and_says_when_
     offline.unlink()
     assert start()[1].endswith(f"about 200 MB.\n{ran}")
     assert start() == (0, ran)
+
+
+@pytest.mark.parametrize(("system", "machine", "cause"), [("Darwin", "x86_64", "14.7"), ("Linux", "i686", "32-bit")])
+def test_a_system_that_is_too_old_is_told_so(tmp_path, system, machine, cause):
+    shutil.copytree(ROOT / "launcher", tmp_path / "launcher")
+    uname = f'#!/bin/sh\n[ "$1" ] && echo {machine} || echo {system}'
+    scripts(tools := tmp_path / "bin", uname=uname, sw_vers="#!/bin/sh\necho 14.7")
+    (tools / "dirname").symlink_to(shutil.which("dirname"))
+    command = [shutil.which("sh"), tmp_path / "launcher" / "start.sh"]
+    assert cause in subprocess.run(command, env={"PATH": str(tools)}, input="", capture_output=True, text=True).stdout
 
 
 def test_the_windows_launcher_keeps_its_line_ends():

@@ -34,3 +34,11 @@ def test_a_phone_that_repeats_itself_or_falls_silent_is_not_live(monkeypatch):
     assert (feed.trouble, feed.newest.time_s) == (None, now_s + 7)
     monkeypatch.setattr(phones, "SILENT_AFTER_S", -1)
     assert "stopped sending" in feed.trouble
+
+
+def test_a_frame_of_padding_is_refused_without_being_read_through(monkeypatch):
+    reads, read = [], phones._Header.read
+    monkeypatch.setattr(phones._Header, "read", lambda *given: reads.append(1) or read(*given))
+    with pytest.raises(WinkeyeError, match="isn't a JPEG"):
+        Inbox().put(Posted(b"\xff\xd8" + b"\xff" * 2**23, 1.0), "phone", None)
+    assert len(reads) < 2 * phones.MOST_HEADER_READS

@@ -1,9 +1,12 @@
+import subprocess
+import sys
 from contextlib import closing
 from itertools import islice
 
+import cv2
 import pytest
 
-from tests.recorder.direct_show import MJPG, Webcam
+from tests.recorder.direct_show import MJPG, Webcam, _Capture
 from tests.recorder.stand_ins import calibration_for, eventually
 from winkeye.hall.storage.database import Database
 from winkeye.hall.storage.setups import Setups
@@ -116,3 +119,18 @@ def test_starting_before_the_camera_is_plugged_in_forgets_neither_it_nor_its_cal
     setups.choose(2, parse_source("7"))
     assert setups.sources() == {1: camera, 2: unknown_usb_source(7)}
     assert setups.load(1).calibration.size_px == (160, 90)
+
+
+def test_a_mac_waits_past_a_grab_that_gives_up_and_keeps_1440p(direct_show, monkeypatch):
+    monkeypatch.setattr(usb, "BACKEND", cv2.CAP_AVFOUNDATION)
+    grabs = iter([False, False])
+    monkeypatch.setattr(_Capture, "grab", lambda _: next(grabs, True))
+    monkeypatch.setattr(_Capture, "get", lambda self, name: self.size[0] * (name == cv2.CAP_PROP_FRAME_WIDTH))
+    direct_show.cameras.append(Webcam("C", 1, compressed=((1920, 1080), (2560, 1440))))
+    assert probe(parse_source("0")).size_px == (2560, 1440)
+
+
+def test_without_the_media_libraries_winkeye_loads_and_names_them_when_asked_for_cameras():
+    script = "import sys; sys.modules['cv2_enumerate_cameras'] = None; from winkeye.cli import app; app(['cameras'])"
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert "Media Feature Pack" in " ".join(done.stderr.split())
