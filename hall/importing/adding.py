@@ -20,7 +20,7 @@ def add_game(hall: Hall, arrival: Arrival) -> tuple[int, list[str]]:
         # Nobody may change the twin while it is being judged.
         with hall.imports_table().held():
             twin = twin_of(hall.database, arrival)
-            if twin and (refusal := _why_it_stays(twin, arrival)):
+            if twin and (refusal := _why_it_stays(hall, twin, arrival)):
                 return twin.summary.id, [refusal]
             with hall.log.transaction():
                 summary, notes = _in_place_of(hall, twin.summary, arrival) if twin else (_added(hall, arrival), [])
@@ -32,12 +32,13 @@ def add_game(hall: Hall, arrival: Arrival) -> tuple[int, list[str]]:
     return summary.id, notes + _why_it_may_not_count(hall, summary)
 
 
-def _why_it_stays(twin: Twin, arrival: Arrival) -> str | None:
+def _why_it_stays(hall: Hall, twin: Twin, arrival: Arrival) -> str | None:
     is_renamed = not has_same_heading(twin.summary, arrival.summary)
     if twin.likeness is Likeness.SAME and not is_renamed:
         return f"That is game {twin.summary.id}, so it wasn't added again."
     is_newer = twin.likeness is Likeness.LONGER or (arrival.uid is not None and twin.likeness is not Likeness.SHORTER)
-    if is_newer and twin.is_as_imported:
+    would_change_a_fixture = is_renamed and hall.tournaments.fixture_of(twin.summary.id) is not None
+    if is_newer and twin.is_as_imported and not would_change_a_fixture:
         return None
     return f"That is game {twin.summary.id}, which differs here and was kept. To use this copy, void that one first."
 

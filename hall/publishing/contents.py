@@ -2,20 +2,20 @@
 
 import hashlib
 from collections.abc import Callable, Mapping, Sequence
-from functools import cache
 
 from pydantic_core import to_json
 
 from winkeye.hall.players.figures import ShotTaken
 from winkeye.hall.players.records import record_of
 from winkeye.hall.storage.archive import Archive
-from winkeye.hall.storage.export import draw_csv, results_csv, standings_csv
+from winkeye.hall.storage.export import draw_csv, standings_csv
 from winkeye.hall.storage.games import StoredGame, Summary, summary_to_json
 from winkeye.hall.tables.history import history_of
 from winkeye.hall.tables.presence import Presence
 from winkeye.hall.tables.table_json import Showing, table_to_json
+from winkeye.hall.tournaments.listings import Listing, listing
 from winkeye.hall.tournaments.programme import Billing
-from winkeye.hall.tournaments.standings import names_used, standings_of
+from winkeye.hall.tournaments.standings import names_used
 from winkeye.rules.equipment import TOURNAMENT_MAT
 from winkeye.rules.formats.record_json import record_to_json
 from winkeye.rules.formats.shapes import Json
@@ -58,28 +58,31 @@ def table_files(states: Mapping[int, Json], watched_at_s: float | None) -> Files
 
 def list_files(archive: Archive, summaries: Sequence[Summary]) -> Files:
     """Each is whole, and the page cuts it into pages."""
-    return {
-        f"api/matches/{_file_name(match)}/games.json": to_json(
-            {"games": list(map(summary_to_json, games)), "total": len(games), "limit": len(games), "offset": 0}
-        )
-        for match, games in _by_match(archive, summaries).items()
-    }
+    files = Files()
+    for match, each in _listings(archive, summaries).items():
+        games = list(map(summary_to_json, each.games))
+        page = {"games": games, "total": len(games), "limit": len(games), "offset": 0}
+        files[f"api/matches/{_file_name(match)}/games.json"] = to_json(page)
+    return files
 
 
 def result_files(
     archive: Archive, summaries: Sequence[Summary], shots_of: Callable[[Summary], Sequence[ShotTaken]]
 ) -> Files:
     """What leads a page to a file comes after that file."""
-    files, tournaments, handicaps = Files(), archive.tournaments.all(), cache(archive.log.handicaps)
+    files, tournaments = Files(), archive.tournaments.all()
     plans = [progress.tournament for progress in tournaments]
     names = names_used(summaries, plans)
     for name in names["players"]:
         files[f"api/players/{_file_name(name)}.json"] = to_json(record_of(name, summaries, plans, shots_of))
-    for match, games in _by_match(archive, summaries).items():
+    for match, listed in _listings(archive, summaries).items():
         folder = f"api/matches/{_file_name(match)}"
-        files[f"{folder}/results.csv"] = results_csv(reversed(games), handicaps)
+        files[f"{folder}/results.csv"] = listed.csv()
+        files[f"{folder}/results.xlsx"] = workbook = listed.workbook()
+        if listed.tournament:
+            files[f"api/tournaments/{listed.tournament.tournament.id}/results.xlsx"] = workbook
         for name, handicapped in (("standings", False), ("standings-handicapped", True)):
-            files[f"{folder}/{name}.json"] = to_json(standings_of(games, match, handicaps(match), handicapped))
+            files[f"{folder}/{name}.json"] = to_json(listed.standings(handicapped))
     for progress in tournaments:
         folder = f"api/tournaments/{progress.tournament.id}"
         files[f"{folder}.json"] = to_json(tournament_to_json(progress))
@@ -95,7 +98,7 @@ def result_files(
     }
 
 
-def _by_match(archive: Archive, summaries: Sequence[Summary]) -> dict[str | None, list[Summary]]:
+def _listings(archive: Archive, summaries: Sequence[Summary]) -> dict[str | None, Listing]:
     names = [*(progress.tournament.name for progress in archive.tournaments.all()), *(each.match for each in summaries)]
     spellings: dict[str, str] = {}
     for name in filter(None, names):
@@ -104,7 +107,7 @@ def _by_match(archive: Archive, summaries: Sequence[Summary]) -> dict[str | None
     for summary in summaries:
         if summary.match:
             games[spellings[player_key(summary.match)]].append(summary)
-    return games
+    return {match: listing(archive.log, archive.tournaments, match, games.__getitem__) for match in games}
 
 
 def _file_name(name: str | None) -> str:

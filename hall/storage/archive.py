@@ -13,7 +13,12 @@ from winkeye.hall.storage.tournaments import Tournaments
 from winkeye.rules.errors import WinkeyeError
 
 # Whatever can be seen of the games changes one of these.
-_PLANS = ("SELECT * FROM tournaments", "SELECT * FROM handicaps", "SELECT max(id) FROM games")
+_PLANS = (
+    "SELECT * FROM tournaments",
+    "SELECT * FROM handicaps",
+    "SELECT * FROM fixture_games",
+    "SELECT max(id) FROM games",
+)
 _PLAY = (
     "SELECT * FROM summaries",
     "SELECT number, retired, shows_mat FROM tables",

@@ -221,13 +221,13 @@ class Log:
         self._run("REPLACE INTO handicaps VALUES (?, ?)", player_key(match or ""), json.dumps(handicaps))
         self.changing(RESULTS)
 
-    def hand_on_handicaps(self, old: str, new: str, keeping: bool = False) -> None:
-        """From a name to its correction, unless that has one already. With `keeping`, the old name has it too."""
+    def hand_on_handicaps(self, old: str, new: str) -> None:
+        """From a name to its correction, unless that has one already."""
         for (match,) in self._read("SELECT match_key FROM handicaps"):
             handicaps = self.handicaps(match)
             if theirs := [name for name in handicaps if player_key(name) == player_key(old)]:
                 handicap = handicaps[theirs[-1]]
-                handicaps = {name: each for name, each in handicaps.items() if keeping or name not in theirs}
+                handicaps = {name: each for name, each in handicaps.items() if name not in theirs}
                 self.put_handicaps(match, handicaps | dict.fromkeys(without_handicap([new], handicaps), handicap))
 
     def _add_heading(self, stored: StoredGame) -> None:

@@ -146,3 +146,11 @@ def test_the_real_mat_shows_live_in_replays_and_on_the_site_while_the_scorer_all
         press(scorer, "Hide real mat")
         confirm(scorer, "Hide it")
         expect(page.locator(".real-mat")).to_be_hidden()
+        press(scorer, "Delete the pictures")
+        confirm(scorer, "Delete them")
+        expect(scorer.locator(".real-mat")).to_be_hidden()
+
+
+@pytest.mark.parametrize(("name", "words"), [("table", "isn’t in use"), ("tournament", "no such page")])
+def test_a_table_or_tournament_that_the_site_lacks_says_so(club, visit, name, words):
+    expect(visit(f"{club.site}/{name}.html?id=99").locator("body")).to_contain_text(words)

@@ -123,6 +123,14 @@ def test_a_corrected_name_leaves_no_trace_and_the_hosts_own_files_stay(scorer, g
     assert (out / "CNAME").exists()
 
 
+def test_a_site_has_a_page_for_what_is_missing_unless_the_host_has_its_own(data, out):
+    publish(data, out, page_files)
+    assert "no such table" in (out / "404.html").read_text("utf-8")
+    (out / "404.html").write_text("The club's own")
+    publish(data, out, page_files)
+    assert (out / "404.html").read_text() == "The club's own"
+
+
 def test_a_wrong_folder_is_refused_and_left_as_it_was(data, out, tmp_path):
     out.mkdir()
     (out / "index.html").write_text("The club's own")

@@ -10,7 +10,7 @@ from tests.api.desk.test_imports import RECORD
 from tests.interface.desk_rig import WIFI, Laptop, needs_linux
 from tests.pages.looking import confirm, press, saved
 from tests.pages.rig import PHONE
-from tests.recorder.stand_ins import MjpegCamera, eventually
+from tests.recorder.stand_ins import MjpegCamera, eventually, shot
 
 pytestmark = needs_linux
 
@@ -97,12 +97,20 @@ def test_a_game_is_imported_published_and_restored_and_the_demo_adds_none(laptop
     with desk.expect_popup() as opening:
         press(desk, "Play the demo")
     expect(opening.value.get_by_text("Live", exact=True)).to_be_visible()
+    demo = opening.value
+    expect(demo.get_by_text("This is a demo")).to_be_visible()
+    expect(demo.get_by_role("link", name="Back to the desk")).to_have_attribute("href", desk.url)
+    address = demo.url
+    with demo.expect_navigation():
+        press(desk, "Play it again")
+    assert demo.url == address
     press(desk, "Stop the demo")
     expect(desk.get_by_role("button", name="Play the demo")).to_be_visible()
     expect(backups).to_contain_text("1 game in")
 
     press(desk, "Restore")
     desk.get_by_label("The file").set_input_files(empty)
+    expect(desk.get_by_role("dialog")).to_contain_text("You would lose 1 game: Zoë 5–2 Bo")
     confirm(desk, "Restore it")
     expect(backups).to_contain_text("0 games in")
     eventually(lambda: "Away" not in games.read_text())
@@ -110,3 +118,37 @@ def test_a_game_is_imported_published_and_restored_and_the_demo_adds_none(laptop
     press(desk, "Stop publishing")
     expect(desk.get_by_role("button", name="Publish", exact=True)).to_be_visible()
     assert json.loads((tmp_path / "site" / "api" / "tables" / "1.json").read_text())["watched_at_s"] is None
+
+
+def choose_backup(desk, backup):
+    press(desk, "Restore")
+    desk.get_by_label("The file").set_input_files(backup)
+    confirm(desk, "Restore it")
+
+
+def test_cancel_stops_a_restore_and_open_pages_catch_up_with_one_that_goes_ahead(own_server, visit):
+    game = own_server.begin()["game_id"]
+    desk = visit(f"{own_server.url}/desk", scorer=True)
+    backup = saved(desk, "Save a backup")
+    own_server.play(shot("blue-1"), {"type": "result", "score": "6-1"})
+    page = visit(f"{own_server.url}/games/{game}", scorer=True)
+    expect(page.locator(".status")).to_have_text("Final")
+
+    choose_backup(desk, backup)
+    confirm(desk, "Cancel")
+    desk.wait_for_timeout(3500)
+    assert own_server.request("GET", "/api/desk")["restored"] is None
+
+    choose_backup(desk, backup)
+    expect(desk.get_by_text("To undo that")).to_be_visible()
+    expect(page.locator(".status")).to_have_text("Not finished")
+
+
+def test_a_retired_tables_page_says_so_until_it_is_back(own_server, visit):
+    own_server.request("PUT", "/api/desk/tables/2")
+    page = visit(f"{own_server.url}/tables/2")
+    expect(page.locator(".status")).to_be_visible()
+    own_server.request("DELETE", "/api/desk/tables/2")
+    expect(page.locator(".alarms")).to_contain_text("isn’t in use")
+    own_server.request("PUT", "/api/desk/tables/2")
+    expect(page.locator(".alarm")).to_have_count(0)
