@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -35,17 +35,24 @@ _NOT_BLANK = re.compile(r"\S")
 
 def read_file(pipe: Pipe, path: Path, heading: Record, mat: Mat, priority: int) -> None:
     """Sends the share that has been read, and then an error, or else each arrival and a list of notes."""
-    with suppress(psutil.AccessDenied):
-        psutil.Process().nice(priority)
+
+    def give_way() -> None:
+        with suppress(psutil.AccessDenied):
+            psutil.Process().nice(priority)
+
     try:
         notes: list[str] = []
         if is_records(path):
-            arrivals = records_in(path)
+            arrivals = records_in(path, give_way)
         else:
-            # Only a video needs the follower loaded.
+            # Each takes a while to load, and a refusal shouldn't wait for the follower.
+            from winkeye.recorder.cameras.video import Video
+
+            video = Video(path)
+            give_way()
             from winkeye.hall.importing.videos import games_in
 
-            games, notes = games_in(path, heading, mat, pipe.send)
+            games, notes = games_in(video, heading, mat, pipe.send)
             arrivals = [arrival_of(*each) for each in games]
         for message in (*arrivals, notes):
             pipe.send(message)
@@ -58,7 +65,7 @@ def is_records(path: Path) -> bool:
         return path.suffix.lower() in (".json", ".jsonl") or file.read(64).lstrip(b"\xef\xbb\xbf \t\r\n")[:1] == b"{"
 
 
-def records_in(path: Path) -> list[Arrival]:
+def records_in(path: Path, before_replaying: Callable[[], None] = lambda: None) -> list[Arrival]:
     """One record, or one after another, as `winkeye record --json` prints them."""
     if path.stat().st_size > LARGEST_FILE_BYTES:
         raise _too_large(f"That file is over {LARGEST_FILE_BYTES // 2**20} MB. Import a few games at a time.")
@@ -71,6 +78,7 @@ def records_in(path: Path) -> list[Arrival]:
         place = f" at line {error.lineno}" if isinstance(error, json.JSONDecodeError) else ""
         message = f"That isn't a record: its JSON can't be read{place}. Save it again from the game's page."
         raise WinkeyeError("bad_record", message) from None
+    before_replaying()
     arrivals = [arrival_of(_checked(replay(record_from_json(json.loads(text[span])))), {}) for span in spans]
     if not arrivals or not all(arrival.events for arrival in arrivals):
         raise WinkeyeError("bad_record", "That file is empty, or has a game in which nothing happened. Choose another.")

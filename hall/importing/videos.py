@@ -3,7 +3,6 @@
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from math import inf
-from pathlib import Path
 
 from winkeye.recorder.cameras.video import Video
 from winkeye.recorder.mat_size import with_mat
@@ -16,10 +15,10 @@ from winkeye.rules.play.record import Record
 
 
 def games_in(
-    path: Path, heading: Record, mat: Mat, tell: Callable[[float], None]
+    video: Video, heading: Record, mat: Mat, tell: Callable[[float], None]
 ) -> tuple[list[tuple[Game, Mapping[int, Picture]]], list[str]]:
     """The games that have a shot, and what to tell the scorer. `tell` is given the share that has been followed."""
-    video, recording = Video(path), Recording(heading.first, mat)
+    recording = Recording(heading.first, mat)
     recording.game = Game(replace(heading, players={}, match=None))
     games = recording.games_in(video, "the video", lambda time_s: tell(min(1.0, time_s / (video.duration_s or inf))))
     if not games:
