@@ -22,7 +22,8 @@ import psutil
 
 from benchmarks.kit.serving import Server, full_shot
 from benchmarks.kit.verdicts import print_load, within
-from winkeye.hall.importing.reading import MOST_EVENTS
+from winkeye.commands.hosting import VIDEO
+from winkeye.hall.importing.reading import MOST_EVENTS, MOST_VALUES
 from winkeye.rules.formats.shapes import Json
 
 DELAY_LIMIT_S, GROWTH_LIMIT, REFUSAL_LIMIT_S = 0.25, 15.0, 2.0
@@ -39,6 +40,13 @@ def record(shots: int, undos: int = 0) -> Json:
     events = [full_shot(index) | {"time_s": start_s + index / 10} for index in range(shots)]
     events += [{"type": "undo", "event": index} for index in range(undos)]
     return {"format": 1, "mode": "singles", "first": "blue", "players": PLAYERS, "events": events}
+
+
+def padded(lists: int) -> Json:
+    """A game whose one shot carries that many empty lists."""
+    game = record(1)
+    game["events"][0] |= {"extra": [[]] * lists}
+    return game
 
 
 def file_of(*records: Json) -> bytes:
@@ -61,6 +69,12 @@ def import_s(server: Server, content: bytes, ending: str = "done") -> float:
     if job["stage"] != ending or (ending == "failed" and " over " not in job["notes"][0]):
         raise RuntimeError(f"The import ended as {job}")
     return time.perf_counter() - began_s
+
+
+def begin_video(server: Server, for_s: float) -> None:
+    job = server.client.post("/api/desk/imports", content=VIDEO.read_bytes()).json()["imports"][-1]
+    time.sleep(for_s)
+    server.client.delete(f"/api/desk/imports/{job['id']}").raise_for_status()
 
 
 def send_frames(server: Server, frame: bytes) -> None:
@@ -89,6 +103,7 @@ def delays(server: Server) -> list[bool]:
     longest = record(1400, 1400)
     longest["events"] += [{"type": "tick", "time_s": 200}] * (MOST_EVENTS - 2801)
     imports = {
+        "a record that is padded to the limit": file_of(padded(MOST_VALUES // 2 - 200)),
         "an ordinary game": file_of(record(SHOTS_A_GAME)),
         "1,000 shots and 500 undos": file_of(record(1000, 500)),
         "the longest record": file_of(longest),
@@ -96,6 +111,7 @@ def delays(server: Server) -> list[bool]:
     }
     work: dict[str, Callable[[], object]] = {"nothing": partial(time.sleep, 3)}
     work |= {name: partial(import_s, server, content) for name, content in imports.items()}
+    work["a video's first 15 s"] = partial(begin_video, server, 15)
     work["8 MB frames of padding"] = partial(send_frames, server, b"\xff\xd8" + b"\xff" * (2**23 - 2))
     work["4K frames"] = partial(send_frames, server, frame.getvalue())
     print("The slowest live write, in seconds, during")
@@ -116,6 +132,7 @@ def refusals(server: Server) -> list[bool]:
     files = {
         "a 29 MB record of empty lists": file_of(record(1) | {"extra": [[]] * 10_000_000}),
         "a 3 MB one": file_of(record(1) | {"extra": [[]] * 1_000_000}),
+        "a 4 MB one, with them in an event": file_of(padded(1_300_000)),
         "a video of 16,000 × 16,000": huge_video(),
     }
     if sys.platform == "linux":

@@ -26,6 +26,8 @@ from winkeye.rules.play.record import Record
 LARGEST_FILE_BYTES, MOST_GAMES = 32 * 2**20, 1000
 # A long game's record is under 1 MB, with some 400 events. A stored game is read through whenever it is opened.
 LARGEST_RECORD, MOST_EVENTS = 4 * 2**20, 5000
+# Reading costs by the value, and 4 MB of empty lists has several times as many as 4 MB of shots.
+MOST_VALUES = 400_000
 # All but the events.
 LARGEST_HEADING = 16 * 2**10
 
@@ -112,11 +114,15 @@ def _records_within_limits(text: str) -> Iterator[slice]:
             if was_cut_off and len(text) - start > LARGEST_RECORD:
                 raise _too_large(f"Record {count} is over {LARGEST_RECORD // 2**20} MB. {_NO_GAME}") from None
             raise json.JSONDecodeError(error.msg, text, start + error.pos) from None
-        _check_size(value, f"Record {count}")
-        yield slice(start, end := start + length)
+        span = slice(start, end := start + length)
+        _check_size(value, text[span], f"Record {count}")
+        yield span
 
 
-def _check_size(record: object, name: str) -> None:
+def _check_size(record: object, text: str, name: str) -> None:
+    # Every value but the outermost follows one of these.
+    if sum(map(text.count, ",[{")) > MOST_VALUES:
+        raise _too_large(f"{name} has over {MOST_VALUES:,} values. {_NO_GAME}")
     if isinstance(record, dict):
         if isinstance(events := record.get("events"), list) and len(events) > MOST_EVENTS:
             raise _too_large(f"{name} has over {MOST_EVENTS:,} events. {_NO_GAME}")

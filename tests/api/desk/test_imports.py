@@ -144,6 +144,7 @@ def test_records_are_read_as_windows_saves_them(tmp_path, encoding):
         (json.dumps(RECORD | {"extra": [[]] * 1_100_000}), "over 4 MB"),
         (json.dumps(RECORD | {"extra": "a" * 5_000_000}), "over 4 MB"),
         (json.dumps(RECORD | {"extra": [[]] * 10_000}), "besides its events"),
+        (json.dumps(RECORD | {"events": [CORRECTION | {"extra": [[]] * 1000}] * 201}), "400,000 values"),
         (json.dumps(RECORD | {"events": [{"type": "tick", "time_s": 1}] * 5001}), "5,000 events"),
         ("{}" * 1001, "1,000 games"),
     ],
