@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from winkeye.calibration.geometry import Calibration
 from winkeye.recorder.cameras.addresses import Source, SourceKind
+from winkeye.recorder.cameras.devices import keep_list_fresh
 from winkeye.recorder.cameras.feed import Feed, Frame
 from winkeye.recorder.cameras.phones import PhoneFeed
 from winkeye.recorder.keeping.cropping import Cropper
@@ -35,6 +36,8 @@ def watch(pipe: Pipe, source: Source, follower_name: str) -> None:
     while feed.has_ended or time.monotonic() - feed.progress_s < DRIVER_HUNG_S:
         pipe.send(report)
         reply: Reply = pipe.recv()
+        if source.kind is SourceKind.USB and feed.trouble:
+            keep_list_fresh()
         try:
             report = watcher.step(reply)
         except Exception as error:  # The process's outermost guard.

@@ -10,6 +10,7 @@ from tests.api.test_tournaments import make, ok
 from tests.recorder.stand_ins import eventually, shot
 from winkeye.api.desk.files import plain_name
 from winkeye.api.desk.reach import Reach
+from winkeye.api.serving import network
 from winkeye.api.serving.network import Network
 from winkeye.hall.desk.notes import LastSettings
 from winkeye.hall.tables.hall import Hall
@@ -167,6 +168,20 @@ def test_the_hall_uses_the_chosen_network_even_with_a_public_address(reach, scor
     reception.reach = reach
     assert code(scorer.patch("/api/desk", json={"hall_address": "10.9.9.9"})) == "bad_address"
     ok(scorer.patch("/api/desk", json={"hall_address": VPN.address, "public_url": "https://winks.test"}))
-    assert reception.site.settings.nearest_url == "http://10.5.0.2:8000"
+    assert ok(scorer.get("/api/links"))[0]["url"].startswith("http://10.5.0.2:8000/join")
     assert LastSettings.read(desk.folder).hall_address == VPN.address
     assert ok(scorer.patch("/api/desk", json={"hall_address": None}))["hall_urls"][0] == "http://192.168.1.9:8000"
+
+
+def test_the_demo_opens_to_phones_with_the_desk_and_keeps_its_port(scorer, reception, monkeypatch):
+    async def open_up(_server, _may_join):
+        reception.reach.host = "0.0.0.0"
+
+    asked, listen = [], network.listen
+    monkeypatch.setattr("winkeye.hall.tables.camera.Camera._keep_running", lambda _: None)
+    monkeypatch.setattr(network, "listen", lambda host, port: asked.append(host) or listen("127.0.0.1", port))
+    monkeypatch.setattr(reception.reach, "let_phones_join", open_up)
+    reception.server = None
+    port = ok(scorer.post("/api/desk/demo"))["demo_port"]
+    assert ok(scorer.patch("/api/desk", json={"lan": True}))["demo_port"] == port
+    assert asked == ["127.0.0.1", "0.0.0.0"]

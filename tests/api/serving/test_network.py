@@ -6,7 +6,7 @@ import psutil
 import pytest
 
 from tests.recorder.stand_ins import awaited
-from winkeye.api.serving.network import checked_public_url, listen, urls
+from winkeye.api.serving.network import checked_public_url, listen, networks, urls
 from winkeye.api.serving.server import next_client
 from winkeye.rules.errors import WinkeyeError
 
@@ -24,6 +24,14 @@ def test_the_link_for_phones_is_on_the_wifi_and_not_on_a_virtual_network(monkeyp
     monkeypatch.setattr(psutil, "net_if_stats", lambda: {name: SimpleNamespace(isup=name != "down") for name in cards})
     assert urls("0.0.0.0", 8000) == ["http://192.168.1.9:8000", "http://172.17.0.1:8000"]
     assert urls("::1", 8000) == ["http://[::1]:8000"]
+
+
+@pytest.mark.parametrize("name", ["nordlynx", "NordLynx", "vEthernet (WSL (Hyper-V firewall))", "utun4"])
+def test_a_vpn_or_wsl_is_known_by_its_name(monkeypatch, name):
+    card = SimpleNamespace(family=socket.AF_INET, address="10.5.0.2", isup=True)
+    monkeypatch.setattr(psutil, "net_if_addrs", lambda: {name: [card]})
+    monkeypatch.setattr(psutil, "net_if_stats", lambda: {name: card})
+    assert [each.is_virtual for each in networks()] == [True]
 
 
 @pytest.mark.skipif(not socket.has_dualstack_ipv6(), reason="needs IPv6")

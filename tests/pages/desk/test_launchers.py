@@ -97,6 +97,12 @@ def test_the_windows_launcher_keeps_its_line_ends():
     assert text.count(b"\n") == text.count(b"\r\n") > 0
 
 
+@pytest.mark.parametrize("setting", ["UV_MANAGED_PYTHON", "UV_SYSTEM_CERTS"])
+def test_the_windows_launcher_tells_uv_what_to_trust_before_it_looks_for_python(setting):
+    before, _ = (ROOT / "start-windows.bat").read_text().split("\nuv venv ")
+    assert f"set {setting}=1" in before.splitlines()
+
+
 @pytest.mark.skipif(not (ROOT / ".git").exists(), reason="needs a clone to make the ZIP from")
 def test_from_an_unpacked_zip_with_no_uv_one_click_reaches_a_live_demo_table(tmp_path, visit):
     """It fetches uv with this Python's pip, and so needs the package index."""

@@ -42,3 +42,9 @@ def test_a_frame_of_padding_is_refused_without_being_read_through(monkeypatch):
     with pytest.raises(WinkeyeError, match="isn't a JPEG"):
         Inbox().put(Posted(b"\xff\xd8" + b"\xff" * 2**23, 1.0), "phone", None)
     assert len(reads) < 2 * phones.MOST_HEADER_READS
+
+
+def test_a_frame_that_comes_too_soon_is_dropped_unread():
+    (inbox := Inbox()).put(Posted(jpeg_of(100), 1.0), "phone", None)
+    with pytest.raises(WinkeyeError, match="was dropped"):
+        inbox.put(Posted(b"no JPEG", 1.01), "phone", None)

@@ -1,7 +1,9 @@
 import subprocess
 import sys
+import threading
 from contextlib import closing
 from itertools import islice
+from types import SimpleNamespace
 
 import cv2
 import pytest
@@ -10,11 +12,13 @@ from tests.recorder.direct_show import MJPG, Webcam, _Capture
 from tests.recorder.stand_ins import calibration_for, eventually
 from winkeye.hall.storage.database import Database
 from winkeye.hall.storage.setups import Setups
-from winkeye.recorder.cameras import feed, usb
+from winkeye.recorder.cameras import devices, feed, usb
 from winkeye.recorder.cameras.addresses import parse_source, unknown_usb_source
 from winkeye.recorder.cameras.capture import CaptureMode, frames_of, grab_frame, probe, usb_cameras
 from winkeye.recorder.cameras.feed import Feed
 from winkeye.recorder.cameras.frames import LEAST_FRAME_GAP_S
+from winkeye.recorder.live import camera_process
+from winkeye.recorder.live.camera_reports import Reply
 from winkeye.recorder.live.setup import Setup
 from winkeye.rules.errors import WinkeyeError
 
@@ -128,6 +132,20 @@ def test_a_mac_waits_past_a_grab_that_gives_up_and_keeps_1440p(direct_show, monk
     monkeypatch.setattr(_Capture, "get", lambda self, name: self.size[0] * (name == cv2.CAP_PROP_FRAME_WIDTH))
     direct_show.cameras.append(Webcam("C", 1, compressed=((1920, 1080), (2560, 1440))))
     assert probe(parse_source("0")).size_px == (2560, 1440)
+
+
+def test_while_a_macs_camera_is_unplugged_its_process_lists_cameras_on_its_main_thread(monkeypatch):
+    listed_on = []
+    unplugged = SimpleNamespace(
+        has_ended=True, trouble="It isn't plugged in.", newest=None, frame_after=lambda *_: None
+    )
+    monkeypatch.setattr(camera_process, "Feed", lambda _: unplugged)
+    monkeypatch.setattr(devices, "BACKEND", cv2.CAP_AVFOUNDATION)
+    monkeypatch.setattr(devices, "plugged_in", lambda: listed_on.append(threading.current_thread()))
+    pipe = SimpleNamespace(send=lambda _: None, recv=iter([Reply()]).__next__)
+    with pytest.raises(StopIteration):
+        camera_process.watch(pipe, unknown_usb_source(0), "")
+    assert listed_on == [threading.main_thread()]
 
 
 def test_without_the_media_libraries_winkeye_loads_and_names_them_when_asked_for_cameras():
