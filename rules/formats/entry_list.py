@@ -106,6 +106,8 @@ def read_entry_list(
         for each in columns
         if each.holds is Holds.OTHER and (each.title or any(each.cells))
     ]
+    if holds is None and [each.title for each in columns if each.holds is Holds.NAME] == ["", ""]:
+        notes.append("The two columns of names are read as partners. If one is of clubs, leave it out.")
     by_line = {line: f"Line {line}, “{words}”, is left out." for line, words in layout.left_out.items()}
     entries = {}
     for line, cells in layout.rows.items():
@@ -155,6 +157,8 @@ def _settled(layout: Layout, holds: Sequence[Holds] | None) -> list[Column]:
     unsure = [place for place, each in enumerate(columns) if each.holds is None]
     if unsure and (title := columns[unsure[0]].title):
         raise WinkeyeError("bad_entrants", f"The column “{title}” may or may not have players. Say what it holds.")
+    if len(unsure) > 2 and len(layout.rows) == 1:
+        refuse(min(layout.rows), f"seems to have {len(unsure)} names. Put each player or pair on a line of its own.")
     if unsure:
         line, cells = next((line, cells) for line, cells in layout.rows.items() if cells[unsure[-1]])
         refuse(
@@ -166,9 +170,16 @@ def _settled(layout: Layout, holds: Sequence[Holds] | None) -> list[Column]:
 
 
 def _under(cells: Sequence[str], columns: Sequence[Column], *kinds: Holds) -> list[str]:
-    """Numbered columns go by their numbers, so that "Handicap 2" is that of "Player 2" wherever it stands."""
+    """The first player's cells first, so that "Handicap 2" is that of "Player 2" wherever it stands.
+
+    Columns whose headings don't say whose they are follow the order of the names.
+    """
     places = [place for place, column in enumerate(columns) if column.holds in kinds]
-    return [cells[place] for place in sorted(places, key=lambda place: re.findall(r"\d", columns[place].title))]
+    seats = [guess.seat(columns[place].title) for place in places]
+    named = [guess.seat(each.title) for each in columns if each.holds in (Holds.NAME, Holds.FIRST_NAME)]
+    if len(set(seats)) == 1 and len(named) == len(places):
+        seats = named
+    return [cells[place] for _, place in sorted(zip(seats, places, strict=True))]
 
 
 def _entry_in(line: int, cells: Sequence[str], columns: Sequence[Column]) -> _Entry | None:

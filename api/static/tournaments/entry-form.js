@@ -15,24 +15,17 @@ export function entryForm(tables) {
   const understood = new EntryPreview(() => ({ text: list.value, format: form.elements.format.value }));
   const placeholder = "Ann & Bo\nCy and Di\n\nor columns from a spreadsheet";
   const list = h("textarea", { rows: 10, required: true, placeholder, spellcheck: "false", oninput: typed });
-  let [waiting, shownFor, isMade] = [null, null, false];
+  let [waiting, isMade] = [null, false];
 
   function typed() {
     sessionStorage.setItem(DRAFT, list.value);
     clearTimeout(waiting);
-    waiting = setTimeout(() => read().catch(() => {}), TYPING_PAUSE_MS);
-  }
-
-  async function read() {
-    const text = list.value;
-    const entries = await understood.read();
-    shownFor = text;
-    return entries;
+    waiting = setTimeout(() => understood.read().catch(() => {}), TYPING_PAUSE_MS);
   }
 
   async function create(fields) {
-    const hasBeenSeen = shownFor === list.value;
-    const { entrants, handicaps, notes, mean_rating } = await read();
+    const hasBeenSeen = understood.shownFor === list.value;
+    const { entrants, handicaps, notes, mean_rating } = await understood.read();
     if (notes.length && !hasBeenSeen) throw new Error("Check what was understood, then press “Make the draw” again.");
     const { id } = await write("POST", "/api/tournaments", { ...planFrom(fields), entrants, handicaps, mean_rating });
     isMade = true;

@@ -9,8 +9,8 @@ import { listed, plural, teamName } from "../lib/words.js";
 import { alarm } from "../parts/status.js";
 import { grid, unhandicapped } from "./standings.js";
 
-/** @typedef {import("winkeye-api").components["schemas"]["EntryListJson"]} Entries */
-/** @typedef {import("winkeye-api").components["schemas"]["ColumnJson"]} Column */
+/** @typedef {import("winkeye-api").components["schemas"]["EntryList"]} Entries */
+/** @typedef {import("winkeye-api").components["schemas"]["Column"]} Column */
 
 const HOLDS = [
   ["name", "A player or pair"],
@@ -33,6 +33,8 @@ export class EntryPreview {
   #isEntry = new Map();
   #asked = 0;
   #given;
+  /** The list whose entrants are on show. @type {string | null} */
+  shownFor = null;
 
   /** @param {() => {text: string, format: string}} given */
   constructor(given) {
@@ -56,7 +58,9 @@ export class EntryPreview {
       if (asked === this.#asked && titles !== this.#titles) [this.#titles, this.#holds] = [titles, new Map()];
       const holds = this.#chosen(columns);
       const entries = await post("/api/entrants", { text, lines, format, columns: holds.every(Boolean) ? holds : null });
-      if (asked === this.#asked) fill(this.#entries, this.#list(entries));
+      if (asked !== this.#asked) return entries;
+      fill(this.#entries, this.#list(entries));
+      this.shownFor = text;
       return entries;
     } catch (error) {
       if (asked === this.#asked) fill(this.#entries, text.trim() && alarm(/** @type {Error} */ (error).message));

@@ -10,25 +10,31 @@ AND = re.compile(r"\s*(?:[&/+\uff06]|\s(?:and|with)\s)\s*", re.I)
 LABEL = re.compile(r"(?:pair|team|no\.?|#)? ?\d+[.):]?|[a-z][.)]|o", re.I)
 BRACKETED = re.compile(r"\s*[(\[]([^()\[\]]*)[)\]]")
 
-_NOBODY = r"bye(?: ?\d)?|tb[acd]|#?n/?a|none|null|nobody|no partner|vacant|ghost|dummy|\?+"
+# A place that is kept empty, or a form's answer from someone who has no partner.
+_NOBODY = (
+    r"b\.?y\.?e\.?(?: ?\d| week| round)?|tb[acd]|#?n/?a|none|null|vacant|ghost|dummy|\?+"
+    r"|(?:no|any) ?(?:one|body)|solo|alone|unknown|none yet"
+    r"|(?:i(?:'m| am)? )?(?:no partner|not|don'?t|do not|haven'?t|needs?|looking|please)\b[^&/+]*"
+)
 _BLANK = re.compile(rf"[-–—]*|{_NOBODY}", re.I)
 _NO_PARTNER = re.compile(rf"(?:{AND.pattern})(?:{_NOBODY})$|^(?:{_NOBODY})(?:{AND.pattern})", re.I)
 _NUMBERING = re.compile(
     r"(?i:pair|team) ?\d+ ?[.):–-] ?|#?\d{1,3}(?:[.):]?\s+(?:[-–—]\s+)?|[.)](?!\d))|\(\d{1,3}\)\s*"
-    r"|[a-z]\)\s+|o\s+(?=[A-Z])"
+    # Without their fonts, Word's hollow bullet is an o, its tick a ü and its arrow an Ø.
+    r"|[a-z]\)\s+|[oüØ]\s+(?=[A-Z])|@(?=\w)"
 )
 _CHECKBOX = re.compile(r"\[[ xX]?\]\s*")
 _CONTACT = re.compile(
-    r"[<(\[]?(?:(?:mailto:)?[^\s<>()\[\],;]+@[\w.-]+\.\w+|(?:https?://|www\.)\S+"
+    r"[<(\[]?(?:(?:mailto:)?[^\s<>()\[\],;]+@[\w.-]+\.\w+|(?:https?://|www\.)\S+|(?<= )@\w+$"
     r"|\d{1,4}[/.-]\d\d?[/.-]\d{2,4}|\b\d\d?:\d\d(?::\d\d)?(?: ?[ap]m)?|(?<![\w/])\+?\d[\d ()-]{7,}\d)[>)\]]?"
     r"|[£$€] ?\d[\d.,]*|\d[\d.,]* ?€",
     re.I,
 )
 _STATUS = r"(?:not |un)?(?:paid|confirmed)|tb[ac]|maybe"
-_REMARK = re.compile(rf"(?:^|[\s,:–—-]+)(?:{_STATUS})\.?$|^(?:yes|no|true|false|x)$", re.I)
+_REMARK = re.compile(rf"(?:^|[\s,:–—-]+)(?:{_STATUS})\.?$|^(?:yes|no|true|false|x)$| (?-i:x|yes)$", re.I)
 _NAMED_FIGURE = re.compile(r"(?:h|hc|hcp|h'?cap|handicap|rating|elo)[ .:=]*(?=\d)", re.I)
 # Emoji with their modifiers, a word processor's private bullets, and the marks of emphasis and doubt.
-_SYMBOL_CATEGORIES, _SYMBOLS = ("So", "Sk", "Co", "Me", "Cn"), "*_~?!•◦‣·→>\ufe0e\ufe0f"
+_SYMBOL_CATEGORIES, _SYMBOLS = ("So", "Sk", "Co", "Me", "Cn"), "*_~?!•◦‣·→>√§\ufe0e\ufe0f"
 _JOINERS = "\u200c\u200d"
 
 

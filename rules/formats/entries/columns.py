@@ -38,8 +38,10 @@ _HEADINGS = {
 _PAIR = r"(pair|team|partnership)s?( names?)?"
 _OTHER = r"(e ?mail( address)?|(tele)?phone( number)?|mobile|club|college|comments?|notes?|timestamp|username)"
 _ABOUT_NAMES = re.compile(r"\b(names?|players?|partners?|who|with)\b")
-_CLUB = re.compile(r"\b(club|college|university|uni|school|society|association|town|city|hall|winks)\b", re.I)
+_CLUB = re.compile(r"\b(club|college|university|uni|school|society|association|town|city|hall|winks|st|new)\b", re.I)
 _DIVIDER = re.compile(r" [-–—] |: ")
+# A slash joins partners, but one word after a whole name is as likely to be a club.
+_SLASHED = re.compile(r"((?=[^/]* \w)[^/]+)/ ?([^\W\d]+)")
 
 
 def is_heading(cells: Sequence[str], is_first: bool) -> bool:
@@ -76,15 +78,15 @@ def by_headings(titles: Sequence[str]) -> list[Holds | None]:
     return kinds
 
 
+def seat(title: str) -> tuple[str, bool]:
+    """Sorts the headings of a pair's first player before its second's."""
+    return re.sub(r"\D", "", title), bool(re.search(r"partner|mate|\b(second|two|b)\b", title, re.I))
+
+
 def divided(cells: Sequence[str]) -> list[str]:
     """For a list with no headings, where a dash divides columns too, and an indent or a bullet is no column."""
     cells = list(dropwhile(lambda cell: not any(map(str.isalnum, cell)), cells))
-    whole = [bool(BRACKETED.search(cell)) or not _DIVIDER.search(tidied(cell).text) for cell in cells]
-    return [
-        part
-        for cell, is_whole in zip(cells, whole, strict=True)
-        for part in ([cell] if is_whole else _DIVIDER.split(tidied(cell).text))
-    ]
+    return [part for cell in cells for part in _parts(cell)]
 
 
 def by_contents(columns: Sequence[Sequence[str]]) -> list[Holds | None]:
@@ -105,9 +107,17 @@ def by_contents(columns: Sequence[Sequence[str]]) -> list[Holds | None]:
     named = [cells for cells, kind in zip(texts, kinds, strict=True) if kind is Holds.NAME]
     names = [BRACKETED.sub("", cell) for cells in named for cell in cells]
     are_whole = all(" " in name and not AND.search(name) and not _CLUB.search(name) for name in names)
-    if len(named) < 2 or (len(named) == 2 and are_whole and len(set(names)) == len(names)):
+    are_alike = len({word[0].islower() for name in names for word in name.split()[-1:]}) == 1
+    if len(named) < 2 or (len(named) == 2 and are_whole and are_alike and len(set(names)) == len(names)):
         return kinds
     return [None if kind is Holds.NAME else kind for kind in kinds]
+
+
+def _parts(cell: str) -> Sequence[str]:
+    text = tidied(cell).text
+    if slashed := _SLASHED.fullmatch(text):
+        return [part.strip() for part in slashed.groups()]
+    return _DIVIDER.split(text) if _DIVIDER.search(text) and not BRACKETED.search(cell) else [cell]
 
 
 def _words(title: str) -> str:

@@ -14,14 +14,25 @@ Rows = Mapping[int, list[str]]
 
 _APOSTROPHES = str.maketrans("\u2018\u2019\u02bc\u00b4`", "'''''")
 _HELD_COMMA = "\x01"
-_NOT_AN_ENTRY = re.compile(r"#(?!\d).*|sep=.?|(grand |sub)?totals?\b.*|sent from my .*", re.I)
+_NOT_AN_ENTRY = re.compile(
+    r"#(?!\d).*|sep=.?|(grand |sub)?totals?\b.*|sent from my .*|\d+ (players|pairs|entrants|entries)\b.*"
+    r"|(group|division|pool|section) \w\w?:?",
+    re.I,
+)
+_CROSSED_OUT = re.compile(r"[\d\W]*~[^~]+~+|.*[(\[–—-] ?(withdrawn|withdrew|cancelled|dropped out|reserve)\W*", re.I)
+_ALIGNED = re.compile(r"(?<=\w) {3,}(?=\w)")
 _TITLE = re.compile(
-    r"\b(singles|pairs|doubles|tournament|championships?|trophy|cup|open|league|round robin|all.play.all|(tiddly)?winks"
+    r"\b(singles|pairs|doubles|tournament|championships?|trophy|cup|open|league|round robin|all.play.all"
+    r"|(tiddly)?winks?|^the|^who|match|handicap|challenge|competition|event"
     r"|entrants|entries|entry|players|names|list|sign.?ups?|night|(mon|tues|wednes|thurs|fri|satur|sun)day"
     r"|\d\d?(st|nd|rd|th)? (jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)\w*|(?<=[^\W\d] )20\d\d)\b",
     re.I,
 )
-_NOT_PLAYING = re.compile(r"(reserves?|wait(ing)? ?list|withdrawn|not (playing|coming)|apologies)\W*", re.I)
+_END_OF_ENTRIES = re.compile(
+    r"(reserves?|wait(ing)? ?list|withdrawn|not (playing|coming)|apologies"
+    r"|(many )?thanks|cheers|(kind |best )?regards|best wishes)\W*",
+    re.I,
+)
 # More words than this are a sentence. "Maria del Carmen de la Cruz" has six.
 _LONGEST_NAME = 6
 
@@ -37,6 +48,8 @@ def rows_of(text: str) -> Rows:
         _APOSTROPHES
     )
     lines = [_with_commas_held(line) + "\n" for line in text.splitlines()]
+    if not re.search("[\t;|,]", text):
+        lines = [_ALIGNED.sub("\t", line) for line in lines]
     delimiter = max("\t;|,", key=lambda mark: sum(mark in line.strip() for line in lines))
     reader, rows, line = csv.reader(lines, delimiter=delimiter, skipinitialspace=True), {}, 1
     try:
@@ -55,11 +68,11 @@ def rows_of(text: str) -> Rows:
 
 
 def not_entries(rows: Rows, has_heading: bool) -> set[int]:
-    """Totals, rules and comments; and in a typed list its titles, its chat and its reserves."""
+    """Totals, comments, reserves and those who are crossed out; and in a typed list its titles and its chat."""
     firsts = {line: next(filter(None, cells)) for line, cells in rows.items()}
-    found = {line for line, first in firsts.items() if _NOT_AN_ENTRY.fullmatch(first)}
-    if reserves := [line for line, first in firsts.items() if _NOT_PLAYING.fullmatch(first)]:
-        found.update(line for line in rows if line >= reserves[0])
+    found = {line for line, first in firsts.items() if _NOT_AN_ENTRY.fullmatch(first) or _CROSSED_OUT.fullmatch(first)}
+    if ends := [line for line, first in firsts.items() if _END_OF_ENTRIES.fullmatch(first)]:
+        found.update(line for line in rows if line >= ends[0])
     if has_heading:
         return found
     items = [line for line, first in firsts.items() if _is_item(first, rows[line])]
@@ -67,7 +80,7 @@ def not_entries(rows: Rows, has_heading: bool) -> set[int]:
     for line in sorted(rows.keys() - found):
         text = BRACKETED.sub("", tidied(firsts[line]).text)
         is_prose = firsts[line].endswith(":") or any(len(name.split()) > _LONGEST_NAME for name in AND.split(text))
-        is_title = not has_begun and (is_itemised or _TITLE.search(firsts[line]))
+        is_title = not has_begun and (is_itemised or _TITLE.search(firsts[line]) or _stands_apart(line, firsts))
         is_chat = is_itemised and any(name.split()[-1][0].islower() for name in AND.split(text) if name.split())
         if line in items:
             has_begun = True
@@ -76,6 +89,15 @@ def not_entries(rows: Rows, has_heading: bool) -> set[int]:
         else:
             has_begun |= has_letters(text)
     return found
+
+
+def _stands_apart(line: int, firsts: Mapping[int, str]) -> bool:
+    """Underlined, or over a blank line and an unbroken list whose entries are all of another shape."""
+    if line + 1 in firsts:
+        return re.fullmatch(r"[=_*—-]{3,}", firsts[line + 1]) is not None
+    below = [later for later in firsts if later > line]
+    shape, *others = ([len(name.split()) for name in AND.split(tidied(firsts[each]).text)] for each in (line, *below))
+    return len(shape) == 1 and len(below) > 1 and below[-1] - below[0] < len(below) and shape not in others
 
 
 def _is_item(first: str, cells: list[str]) -> bool:

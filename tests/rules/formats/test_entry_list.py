@@ -34,6 +34,8 @@ def test_pairs_are_read_however_they_are_kept(text):
         "Ann A (2) & Bo B (5)\nZoë C (0) & Di O’D (3½)",
         "Name\tHandicap\tPartner\tH'cap\nAnn A\t2\tBo B\t5\nZoë C\t0\tDi O’D\t3,5",
         "Player 2,Handicap 1,Player 1,Handicap 2\nBo\tB,2,Ann A,5\nDi O’D,0,Zoë C,3.5",
+        "Partner,Handicap,Name,Handicap\nBo B,5,Ann A,2\nDi O’D,3.5,Zoë C,0",
+        "Partner's handicap,Your name,Your handicap,Partner\n5,Ann A,2,Bo B\n3.5,Zoë C,0,Di O’D",
         "Ann A & Bo B,2,5\nZoë C & Di O’D,0,3.5",
     ],
 )
@@ -59,6 +61,7 @@ def test_what_is_left_out_or_odd_is_said():
         ("Ann & Bo\nLee, Cy", "Line 2 “Lee, Cy” may be one name or two"),
         ("Ann & Bo & Cy", "3 names"),
         ("Ann &", "name missing"),
+        ("Ann Lee, Bo Chan, Cy Dunn", "a line of its own"),
         ("Ann & Bo\t4", "one number for each"),
         ("Ann\t40", "Give a handicap"),
         ("Name,Handicap\nAnn,1800", "doesn't fit its column"),
@@ -81,6 +84,15 @@ THREE = (("Ann Lee",), ("Bo Chan",), ("Cy Dunn",))
         ("Saturday singles\n1. Ann Lee\n2. Bo Chan\n3. Cy Dunn", "Saturday singles"),
         ("The Silver Squidger\n- Ann Lee\n- Bo Chan\n- Cy Dunn\nSee you there!", "See you there"),
         ("*Winter Open*\nSat 3 Jan\n\nAnn Lee\nBo Chan\nCy Dunn", "Sat 3 Jan"),
+        ("The Silver Wink\nAnn Lee\nBo Chan\nCy Dunn\n3 players", "3 players"),
+        ("London Masters\n=====\nAnn Lee\nBo Chan\nCy Dunn", "London Masters"),
+        ("Jubilee\n\nAnn Lee\nBo Chan\nCy Dunn", "Jubilee"),
+        ("Ann Lee\n\nBo Chan\nCy Dunn", ""),
+        ("Who's coming?\nAnn Lee\nBo Chan\nCy Dunn\nThanks,\nDi", "Thanks"),
+        ("Group A\nAnn Lee\nBo Chan\nGroup B\nCy Dunn\nB.Y.E.", "Group B"),
+        ("Ann Lee\n~Di Eve~\nBo Chan\nEd Fox (withdrawn)\nCy Dunn", "Di Eve"),
+        ("ü Ann Lee √\n@Bo Chan x\nCy Dunn @cyd", "@cyd"),
+        ("Name,Partner\nAnn Lee,don't have one\nBo Chan,Need a partner\nCy Dunn,anyone", "Need a partner"),
         ("So far we have:\nAnn Lee\nBo Chan\nCy Dunn", "So far"),
         ("Ann Lee\nBo Chan\nCy Dunn\n\nReserves:\nDi Eve", "Di Eve"),
         ("Ann Lee\nBo Chan\nCy Dunn\nBYE", "BYE"),
@@ -102,7 +114,17 @@ def test_what_is_no_name_is_left_out_and_shown(text, noted):
 
 
 @pytest.mark.parametrize(
-    "name", ["Tom Bye", "Anne-Marie O'Neil", "J. R. Hart Jr.", "Jan de Wit", "علی\u200cمحمد", "李明"]
+    "name",
+    [
+        "Tom Bye",
+        "Malcolm X",
+        "Don Needham",
+        "Anne-Marie O'Neil",
+        "J. R. Hart Jr.",
+        "Jan de Wit",
+        "علی\u200cمحمد",
+        "李明",
+    ],
 )
 def test_a_name_is_kept_whole(name):
     assert read_entry_list(f"{name}\nBo Chan").entrants[0] == (name,)
@@ -126,6 +148,10 @@ def test_a_sign_up_form_enters_both_partners(text):
         ("Ann Lee\tCambridge\nBo Chan\tOxford\nCy Dunn\tYork", ["name", "other"]),
         ("Ann Lee,St Andrews\nBo Chan,St Andrews\nCy Dunn,New York", ["name", "other"]),
         ("Ann Lee - Cambridge\nBo Chan\nCy Dunn - York", ["name", "other"]),
+        ("Ann Lee,St Andrews\nBo Chan,Milton Keynes\nCy Dunn,New York", ["name", "other"]),
+        ("Ann Lee / Cambridge\nBo Chan / Oxford\nCy Dunn/York", ["name", "other"]),
+        ("Ann Lee    Cambridge\nBo Chan    Oxford\nCy Dunn    York", ["name", "other"]),
+        ("Ann Lee: I'm in\nBo Chan: me too\nCy Dunn: count me in", ["name", "other"]),
         ("Lee, Ann\nChan, Bo\nDunn, Cy", ["surname", "first_name"]),
         ("Wie heißt du?;Club\nAnn Lee;X\nBo Chan;Y\nCy Dunn;Z", ["name", "other"]),
         ("Name,Do you need a partner?\nAnn Lee,Please\nBo Chan,\nCy Dunn,", ["name", "other"]),
@@ -137,8 +163,12 @@ def test_columns_in_doubt_are_the_organisers_to_choose(text, holds):
     assert read_entry_list(text, list(map(Holds, holds))).entrants == THREE
 
 
+def test_two_columns_that_are_taken_for_partners_are_said_to_be():
+    assert "read as partners" in read_entry_list("Ann Lee,Milton Keynes\nBo Chan,Bury Park").notes[0]
+
+
 def test_the_organiser_has_the_last_word_on_a_line():
-    text = "Ann Friday\nThe Silver Squidger\nBo Chan"
+    text = "Ann Friday\nSilver Squidger\nBo Chan"
     assert read_entry_list(text).left_out == {1: "Ann Friday"}
     assert read_entry_list(text, is_entry={1: True, 2: False}).entrants == (("Ann Friday",), ("Bo Chan",))
 
