@@ -25,7 +25,7 @@ from winkeye.recorder.mat_size import mat_of
 from winkeye.rules.equipment import Colour, Mat
 from winkeye.rules.formats.shapes import About, Json, Of
 from winkeye.rules.formats.state_json import GameClockJson, PlayJson, state_to_json
-from winkeye.rules.formats.tournament_json import FixtureJson
+from winkeye.rules.formats.tournament_json import FixtureJson, StageJson
 from winkeye.rules.play.game import Game
 
 _WORDS = {
@@ -67,6 +67,8 @@ class TableStateJson(OutcomeJson, UncertaintyJson, PlayJson):
     match: str | None
     fixture: Annotated[FixtureJson | None, About("The fixture that this is the game of.")]
     next_fixture: FixtureJson | None
+    next_waits: Annotated[str | None, About("Why the next fixture can't begin yet.")]
+    next_stage: Annotated[StageJson | None, About("What has been drawn from the present fixture's tournament.")]
     match_line: Annotated[str | None, About("The running total, if the fixture is one of a match.")]
     clock: ClockJson
     paused_by_restart: Annotated[bool, About("The server stopped, which paused the clock.")]
@@ -113,6 +115,8 @@ def table_to_json(showing: Showing) -> TableStateJson:
         "match": game.heading.match,
         "fixture": showing.billing.fixture,
         "next_fixture": showing.billing.next_fixture,
+        "next_waits": showing.billing.next_waits,
+        "next_stage": showing.billing.next_stage,
         "match_line": showing.billing.match_line,
         **state,
         "clock": {**state["clock"], "at_server_time_s": round(showing.zero_s + game.state.clock.now_s, 3)},

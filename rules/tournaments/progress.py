@@ -257,7 +257,7 @@ class Progress:
             )
             fixture = replace(fixture, blue_red=home, green_yellow=away)
         # The sides may have sat down at each other's colours.
-        is_swapped = seated.get(Colour.BLUE) in map(player_key, fixture.green_yellow)
+        is_swapped = seated.get(Colour.BLUE, "") in map(player_key, fixture.green_yellow)
         return fixture.with_colours_changed if is_swapped else fixture
 
     def _beyond_reach(self, rivals: list[Team]) -> Team | None:

@@ -97,6 +97,7 @@ def test_nobody_is_started_at_two_tables_or_before_their_earlier_round(scorer, l
     here, there, *later = make(scorer)["fixtures"]
     second = next(each for each in later if each["table"] == 1)
     play(link, here)
+    assert "must first play round 1 at table 2" in state(link)["next_waits"]
     assert "must first play round 1 at table 2" in begin(link, second).text
     ok(begin(scorer, there))
     assert "must first finish at table 2" in begin(scorer, second).text
@@ -117,6 +118,7 @@ def test_the_next_stage_is_drawn_twice_only_when_that_is_asked_for(scorer):
     final = {"name": "Final", "format": "match", "games": 1, "top": 2}
     play(scorer, make(scorer, FOUR[:2])["fixtures"][0])
     ok(scorer.post(f"{ONE}/stages", json=final))
+    assert state(scorer)["next_stage"]["name"] == "Final"
     assert code(scorer.post(f"{ONE}/stages", json=final)) == "stage_drawn"
     ok(scorer.post(f"{ONE}/stages", json=final | {"again": True}))
     assert [stage["name"] for stage in ok(scorer.get(ONE))["next_stages"]] == ["Final", "Final (2)"]
