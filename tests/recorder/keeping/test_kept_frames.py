@@ -38,7 +38,7 @@ def add(kept, game_id, frames):
         kept.add(Judged(bytes([number]) * 10_000, 0.0, calibration(), False), stored, number)
 
 
-def test_the_oldest_games_make_room_and_a_game_that_fills_the_shelf_keeps_its_beginning(kept):
+def test_the_oldest_games_make_room_and_a_game_that_fills_the_allowance_keeps_its_beginning(kept):
     for game_id in (9, 10, 11):
         add(kept, game_id, 2)
     assert ([game.id for game in kept.games()], kept.trouble) == ([11, 10], None)
