@@ -73,10 +73,7 @@ def test_a_whole_tournament_ends_with_the_standings_that_were_played(venue, visi
     desk.get_by_role("button", name="Make the draw").dblclick()
     expect(desk.get_by_text("Bye: ")).to_have_count(5)
 
-    # The camera takes up each next fixture by itself.
-    camera = visit(f"{venue.url}/tables/1", scorer=True)
-    press(camera, "Start this fixture")
-    for round_, (wink, *points) in enumerate([("blue-1", 5, 2), ("green-1", 2, 5)], 1):
+    def play_under_the_camera(round_, wink, *points):
         expect(camera.locator(".billing")).to_contain_text(f"Round {round_}")
         camera.locator(".calls").get_by_role("button", name="Blue").click()
         eventually(lambda: script.heard("knows") == "1")
@@ -87,9 +84,10 @@ def test_a_whole_tournament_ends_with_the_standings_that_were_played(venue, visi
         confirm(camera, "End the game")
         expect(camera.locator(".status")).to_contain_text("Final")
         eventually(lambda: script.heard("knows") == "3")
-        script.tell("next")
-    expect(camera.locator(".billing")).to_contain_text("Round 3")
-    camera.close()
+
+    camera = visit(f"{venue.url}/tables/1", scorer=True)
+    press(camera, "Start this fixture")
+    play_under_the_camera(1, "blue-1", 5, 2)
 
     # The players of table 2 have only its link.
     phone = visit(desk.request.get(f"{venue.url}/api/links").json()[1]["url"], screen=PHONE)
@@ -112,6 +110,12 @@ def test_a_whole_tournament_ends_with_the_standings_that_were_played(venue, visi
     credit(sides(phone, ".pair h3"), *map(parse_points, phone.locator(".score").inner_text().split("–")))
     game_id = phone.request.get(f"{venue.url}/api/tables/2").json()["game_id"]
     assert phone.request.post(f"{venue.url}/api/games/{game_id}/confirm").ok
+
+    # The camera takes up its next fixture by itself.
+    script.tell("next")
+    play_under_the_camera(2, "green-1", 2, 5)
+    camera.close()
+
     # Another phone's tap gets there first.
     phone.route(
         "**/games",

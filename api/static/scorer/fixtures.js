@@ -8,8 +8,8 @@ import { SIDES, minutes, versus } from "../lib/words.js";
 import { ResultFields } from "./fields.js";
 import { summary } from "./record-forms.js";
 
-/** @typedef {import("winkeye-api").components["schemas"]["FixtureJson"]} Fixture */
-/** @typedef {import("winkeye-api").components["schemas"]["TableStateJson"]} State */
+/** @typedef {import("winkeye-api").components["schemas"]["Fixture"]} Fixture */
+/** @typedef {import("winkeye-api").components["schemas"]["TableState"]} State */
 
 /**
  * The table's next fixture, unless that would cut a game short or leave its result in doubt.
