@@ -9,6 +9,7 @@ MOST_JSON_BYTES = 512 * 1024
 MOST_VIEWERS = 2000
 # Being sent, waiting or being read. The scorer has as many again, so spectators can't crowd out a table's photo.
 MOST_UPLOADS = 12
+MOST_PHOTOS_TOGETHER = 4
 LONGEST_BODY_S = 180.0
 # A phone gives up on a frame sooner than this, and may then have a few that are still on their way.
 MOST_FRAME_BYTES, LONGEST_FRAME_S, MOST_FRAMES_AT_ONCE = 8 * 2**20, 10.0, 4

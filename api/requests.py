@@ -64,6 +64,9 @@ class Handicaps(BaseModel):
 
 
 class PhotoForm(BaseModel):
-    photo: bytes = Field(json_schema_extra={"format": "binary"})
+    photo: list[bytes] = Field(
+        description="Up to four files of one position, read as one. `corners` and each `pixel` are the first's.",
+        json_schema_extra={"items": {"type": "string", "format": "binary"}},
+    )
     corners: str = Field("", description="The mat's corners in the upright photo, as JSON: [[column, row], ...].")
     mat: str = Field("", description="The mat's size, such as 1500x900, 150x90cm or 5x3ft, if it isn't the usual.")

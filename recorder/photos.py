@@ -7,6 +7,7 @@ from winkeye.calibration.geometry import Image
 from winkeye.readings.reading import Reading
 from winkeye.recorder.pictures import Area, Picture
 from winkeye.rules.equipment import TOURNAMENT_MAT, Mat, Point
+from winkeye.rules.errors import WinkeyeError
 from winkeye.vision.decode import decode_photo
 from winkeye.vision.draw.marked_up import jpeg, marked_up
 from winkeye.vision.pipeline import Options, read_photo
@@ -25,9 +26,15 @@ class Upright:
 
 
 @dataclass(frozen=True)
-class Upload:
+class PhotoFile:
     data: bytes
     name: str
+
+
+@dataclass(frozen=True)
+class Upload:
+    photos: Sequence[PhotoFile]
+    """Of one position. The corners, and the pixels of what is read, are the first's."""
     corners_px: Sequence[Point] | None = None
     mat: Mat = TOURNAMENT_MAT
 
@@ -48,7 +55,10 @@ class ReadUpload:
 
 
 def read_upload(upload: Upload, with_upright: bool, with_marks: bool) -> ReadUpload:
-    photo = read_photo(upload.data, upload.name, Options(corners_px=upload.corners_px, mat=upload.mat))
+    first, *others = upload.photos
+    if others:
+        raise WinkeyeError("bad_request", "Several photos can't be read as one. Send the one that shows the whole mat.")
+    photo = read_photo(first.data, first.name, Options(corners_px=upload.corners_px, mat=upload.mat))
     return ReadUpload(
         photo.reading,
         photo.calibration.mat,
@@ -59,7 +69,8 @@ def read_upload(upload: Upload, with_upright: bool, with_marks: bool) -> ReadUpl
 
 
 def upright_copy(upload: Upload) -> Upright:
-    return _upright(decode_photo(upload.data, upload.name))
+    first = upload.photos[0]
+    return _upright(decode_photo(first.data, first.name))
 
 
 def _upright(image: Image) -> Upright:

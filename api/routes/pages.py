@@ -37,7 +37,9 @@ OVERLAY_PAGE = Page(
     title="Overlay",
 )
 SETUP_PAGE = Page("pages/setup.js", ("css/editing.css", "css/setup.css"), css_class="setup-page")
-GAME_PAGE = Page("pages/game.js", ("css/scoreboard.css", "css/mat.css", "css/board.css"), css_class="game-page")
+GAME_PAGE = Page(
+    "pages/game.js", ("css/scoreboard.css", "css/mat.css", "css/board.css", "css/editing.css"), css_class="game-page"
+)
 PLAYERS_PAGE = Page("players/page.js", ("css/standings.css", "css/games.css", "players/players.css"))
 
 router = APIRouter(include_in_schema=False)

@@ -1,18 +1,23 @@
 """Scoring a photo or a position. Nothing is stored."""
 
 import base64
+import re
 from dataclasses import asdict
 from functools import partial
 from typing import Annotated, cast
 
-from fastapi import APIRouter, Request
+from fastapi import APIRouter, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import JSONResponse
+from pydantic import BaseModel, Field
+from pydantic import Json as JsonText
+from starlette.datastructures import UploadFile
 from typing_extensions import TypedDict
 
+from winkeye.api import limits
 from winkeye.api.access import Refusal
-from winkeye.api.bodies import JsonBody, json_body, validated
-from winkeye.api.description import takes
+from winkeye.api.bodies import JsonBody, json_body, validated, within_limits
+from winkeye.api.description import gives, takes
 from winkeye.api.requests import Editing, PhotoForm, Settlement
 from winkeye.api.site import Site, ThisSite
 from winkeye.api.uploads import is_upload, work_on_upload
@@ -20,11 +25,17 @@ from winkeye.hall.tables.evidence import pot_pixel
 from winkeye.readings.editing import Edit, edited
 from winkeye.readings.given_results import GivenResultJson, WorkedResultJson, worked_out
 from winkeye.readings.reading_json import SavedReadingJson, reading_from_json, reading_to_json
+from winkeye.recorder.mat_size import parse_mat
+from winkeye.recorder.misreadings import report_of
 from winkeye.recorder.photos import Upright, read_upload, upright_copy
 from winkeye.rules.equipment import TOURNAMENT_MAT, Mat, Point
 from winkeye.rules.errors import WinkeyeError
 from winkeye.rules.formats.position_json import GivenPositionJson
 from winkeye.rules.formats.shapes import About, Json, Of
+from winkeye.vision.decode import MAX_BYTES
+
+# A report is made in memory. This holds whatever photos could be read, and their readings.
+MOST_REPORT_BYTES = MAX_BYTES + 4 * limits.MOST_JSON_BYTES
 
 router = APIRouter(prefix="/api/score", tags=["scoring"])
 
@@ -35,6 +46,13 @@ class PhotoJson(TypedDict):
     jpeg: Annotated[str, About("A data: URL.")]
     width_px: int
     height_px: int
+
+
+class ReportForm(BaseModel):
+    photo: list[bytes] = Field(min_length=1, description="Up to four files.")
+    as_read: JsonText[Json] = Field(description="The reading as it first came.")
+    corrected: JsonText[Json] = Field(description="The reading once it was answered and edited.")
+    mat: str = Field("", description="The mat's size, if it isn't the usual.")
 
 
 class ReadingJson(SavedReadingJson, total=False):
@@ -49,7 +67,7 @@ class ReadingJson(SavedReadingJson, total=False):
 async def score(
     request: Request, site: ThisSite, refusal: Refusal, picture: bool = False, marked_up: bool = False
 ) -> JSONResponse:
-    """Read a photo of the mat, or score a position."""
+    """Read up to four photos of one position, or score a position."""
     if not is_upload(request):
         position = await json_body(request)
         async with site.position_turns:
@@ -57,13 +75,13 @@ async def score(
     _check_may_upload(site, refusal)
     job = partial(read_upload, with_upright=picture, with_marks=marked_up)
     upload, read = await work_on_upload(request, site, not refusal, job)
-    reply = cast(ReadingJson, reading_to_json(read.reading, upload.name))
+    reply = cast(ReadingJson, reading_to_json(read.reading, upload.photos[0].name))
     if read.upright:
         reply["picture"] = _photo_to_json(read.upright)
         reply |= {"mat": asdict(read.mat) if read.mat else None, "px_per_mm": round(read.px_per_mm, 3)}
         reply["pot_pixel"] = pot_pixel(read.reading.position)
     if read.marked_up_jpeg:
-        reply["marked_up"] = _data_url(read.marked_up_jpeg)
+        reply["marked_up"] = data_url(read.marked_up_jpeg)
     return JSONResponse(reply)
 
 
@@ -105,14 +123,47 @@ async def work_out_result(body: JsonBody) -> WorkedResultJson:
     return worked_out(body)
 
 
+@router.post(
+    "/report", response_class=Response, responses=gives("application/zip"), openapi_extra=takes(form=ReportForm)
+)
+async def report_misreading(request: Request, site: ThisSite, refusal: Refusal) -> Response:
+    """One file of some photos, how they were read and how that was corrected. The server keeps no copy."""
+    _check_may_upload(site, refusal)
+    too_large = f"The photos are over {MOST_REPORT_BYTES // 2**20} MB in all. Report one photo at a time."
+    with (site.spectators_uploads if refusal else site.scorers_uploads).take():
+        async with (
+            within_limits(request, MOST_REPORT_BYTES, too_large) as limited,
+            limited.form(
+                max_files=limits.MOST_PHOTOS_TOGETHER, max_fields=3, max_part_size=limits.MOST_JSON_BYTES
+            ) as form,
+        ):
+            photos = [each for each in form.getlist("photo") if isinstance(each, UploadFile)]
+            asked = validated(ReportForm, {**form, "photo": [await photo.read() for photo in photos]})
+        names = [_name_in_report(photo.filename or "", number) for number, photo in enumerate(photos, 1)]
+        readings = {"as-read.json": asked.as_read, "corrected.json": asked.corrected}
+        documents = {name: reading | {"source": names[0]} for name, reading in readings.items()}
+        pictures = dict(zip(names, asked.photo, strict=True))
+        report = await run_in_threadpool(report_of, pictures, documents, parse_mat(asked.mat))
+        return zip_reply("winkeye-report.zip", report)
+
+
+def zip_reply(name: str, content: bytes) -> Response:
+    headers = {"Content-Disposition": f'attachment; filename="{name}"', "Cache-Control": "no-store"}
+    return Response(content, media_type="application/zip", headers=headers)
+
+
+def _name_in_report(filename: str, number: int) -> str:
+    return "".join(["photo", f"-{number}" if number > 1 else "", *re.findall(r"\.[a-z0-9]{1,5}\Z", filename.lower())])
+
+
 def _check_may_upload(site: Site, refusal: WinkeyeError | None) -> None:
     if refusal and site.settings.uploads_need_token:
         raise refusal
 
 
 def _photo_to_json(photo: Upright) -> PhotoJson:
-    return {"jpeg": _data_url(photo.jpeg), "width_px": photo.width_px, "height_px": photo.height_px}
+    return {"jpeg": data_url(photo.jpeg), "width_px": photo.width_px, "height_px": photo.height_px}
 
 
-def _data_url(jpeg: bytes) -> str:
+def data_url(jpeg: bytes) -> str:
     return "data:image/jpeg;base64," + base64.b64encode(jpeg).decode()

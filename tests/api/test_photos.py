@@ -9,6 +9,7 @@ from tests.recorder.stand_ins import SQUOP_IN_DOUBT, jpeg_of, position
 from tests.vision.heaps import with_the_rest
 from winkeye.api.routes.positions import ReadingJson
 from winkeye.rules.equipment import Mat
+from winkeye.rules.errors import WinkeyeError
 from winkeye.vision.decode import MAX_BYTES
 
 as_described = TypeAdapter(ReadingJson).validate_python
@@ -51,6 +52,17 @@ def test_bad_uploads_are_refused_with_their_codes(spectator):
     codes = [reply.json()["error"]["code"] for reply in replies]
     assert codes == ["unreadable_image", "unreadable_image", "bad_request", "bad_request", "too_large"]
     assert spectator.app.state.site.spectators_uploads.taken == 0
+
+
+@pytest.mark.parametrize("path", ["/api/score", "/api/tables/1/photos"])
+def test_up_to_four_photos_reach_the_reader_in_their_order(scorer, game, monkeypatch, path):
+    def refuse(_, upload):
+        raise WinkeyeError("no_mat", " ".join(f"{each.name}={each.data.decode()}" for each in upload.photos))
+
+    monkeypatch.setattr(scorer.app.state.site.scorers_uploads.workers, "call", refuse)
+    files = [("photo", (name, name.upper().encode())) for name in "abcde"]
+    assert scorer.post(path, files=files[:4]).json()["error"]["message"] == "a=A b=B c=C d=D"
+    assert scorer.post(path, files=files).json()["error"]["message"] == "5 photos came. Send at most 4."
 
 
 def test_a_burst_of_uploads_is_refused_at_once_and_leaves_room_for_the_scorer(scorer, spectator):

@@ -26,10 +26,12 @@ export function ask({ title, fields, verb, submit }) {
   const dialog = h(
     "dialog",
     { "aria-label": title, onclose },
-    h("form", { onsubmit }, h("h2", {}, title), fields, problem.element, h("div", { class: "row end" }, buttons)),
+    h("form", { onsubmit, oninput: () => problem.show("") }, h("h2", {}, title), fields, problem.element, h("div", { class: "row end" }, buttons)),
   );
   document.body.append(dialog);
   dialog.showModal();
+  // The first field takes the focus, which may scroll a warning above it out of sight.
+  dialog.scrollTop = 0;
 }
 
 export const field = (label, attributes) =>

@@ -48,8 +48,10 @@ export function shaped([left, top, width, height], aspect) {
   return [left + (width - across) / 2, top + (height - across / aspect) / 2, across, across / aspect];
 }
 
+export const FRAME_WIDTHS_MM = [70, 3000];
+
 export function zoomed([left, top, width, height], factor) {
-  const scale = Math.min(3000, Math.max(70, width / factor)) / width;
+  const scale = Math.min(FRAME_WIDTHS_MM[1], Math.max(FRAME_WIDTHS_MM[0], width / factor)) / width;
   return [left + (width * (1 - scale)) / 2, top + (height * (1 - scale)) / 2, width * scale, height * scale];
 }
 

@@ -1,8 +1,9 @@
 // The drawing under a finger, a mouse or the keyboard: choosing a wink, dragging it, panning and zooming.
 
 import { ARROWS, button, h, pointIn, set } from "../lib/dom.js";
+import { Pinch } from "../lib/pinch.js";
 import { equipment } from "./equipment.js";
-import { around, centredOn, holds, wholeMat, zoomed } from "./framing.js";
+import { FRAME_WIDTHS_MM, around, centredOn, holds, wholeMat, zoomed } from "./framing.js";
 import { flipped, places } from "./places.js";
 import { MatView } from "./view.js";
 
@@ -18,6 +19,11 @@ export class HandledMat extends MatView {
   onplace = null;
 
   #press = null;
+  #pinch = new Pinch(this.svg, {
+    look: (frame) => this.look(frame, false),
+    widths: () => FRAME_WIDTHS_MM,
+    onbegin: () => this.#letGo(),
+  });
 
   constructor() {
     super();
@@ -81,7 +87,7 @@ export class HandledMat extends MatView {
   }
 
   #down(event) {
-    if (!event.isPrimary || event.button) return;
+    if (this.#pinch.isOn || event.button) return;
     const point = pointIn(this.svg, event);
     this.#press = { event, point, frame: this.frame, spot: this.#winkNear(point), dragged: false };
     this.svg.setPointerCapture(event.pointerId);

@@ -12,7 +12,7 @@ import { header, link, numberInPath, playerLinks, saveGame } from "../parts/head
 import { picturedEvents } from "../parts/real-mat.js";
 import { ofStep } from "../parts/standing.js";
 import { finalWords } from "../parts/status.js";
-import { Timeline } from "../parts/timeline.js";
+import { Timeline, isInTheCommentary } from "../parts/timeline.js";
 import { clockFace, turnLine } from "../parts/turn.js";
 import { confirmResult, correctResult, rename, setVoid, voidGame } from "../scorer/record-forms.js";
 
@@ -28,7 +28,9 @@ const [trouble, damage] = [h("p", { class: "problem", role: "status" }), h("p", 
 const [about, line] = [h("div", { class: "about" }), h("section", { class: "state-of-play" })];
 const corrections = h("div", { class: "row" });
 const links = h("nav", { class: "row exports" });
-let game, steps, mat, pictured;
+const { PastShot } = session.scorer ? await import("../scorer/past-shot.js") : {};
+const past = PastShot && new PastShot(board, draw, reload);
+let game, steps, mat, pictured, lastEvent;
 
 const main = h(
   "main",
@@ -38,6 +40,7 @@ const main = h(
   h(
     "aside",
     {},
+    past?.elements,
     session.scorer && panel("controls", "Scorer", corrections),
     board.realMat.element,
     board.piles,
@@ -70,7 +73,7 @@ async function reload() {
     fill(trouble);
     pictured = events;
     if (history.game.revision <= game?.revision) return draw();
-    ({ game, steps, mat } = history);
+    ({ game, steps, mat, last_event: lastEvent } = history);
     fill(damage, history.damage);
     timeline.show(steps);
     if (isFirst) toLinkedShot();
@@ -96,7 +99,10 @@ function draw() {
     caption: "No score yet",
   };
   main.hidden = false;
-  board.show(step ? ofStep(step, { ...game, mat }) : nothing);
+  const lines = steps.filter(isInTheCommentary);
+  past?.follow({ ...game, mat, steps: lines, last_event: lastEvent }, timeline.step ?? lines.at(-1));
+  board.show(past?.correction.standing ?? (step ? ofStep(step, { ...game, mat }) : nothing));
+  past?.draw();
   const stood = pictured.filter((event) => steps.some((each) => each.event === event));
   board.realMat.show({
     game: id,

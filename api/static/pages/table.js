@@ -4,6 +4,7 @@ import { published } from "../lib/addresses.js";
 import { button, fill, h } from "../lib/dom.js";
 import { Feed } from "../lib/feed.js";
 import { keepsScoreAt } from "../lib/session.js";
+import { sideName } from "../lib/words.js";
 import { billing, standingsLink } from "../parts/billing.js";
 import { Board } from "../parts/board.js";
 import { header, link, numberInPath, playerLinks, saveGame } from "../parts/header.js";
@@ -20,7 +21,7 @@ const board = new Board();
 const history = new History(draw);
 const timeline = new Timeline("Back to now", draw, () => board.mat.look(null));
 const feed = new Feed(table, draw);
-const scorer = scorersTools?.(feed, board, table, draw);
+const scorer = scorersTools?.(feed, board, timeline, table, draw);
 
 const status = h("div", { class: "about" });
 const bill = h("div", { class: "billing" });
@@ -38,7 +39,7 @@ document.body.toggleAttribute("data-scorer", keepsScoreAt(table));
 setInterval(drawClock, 250);
 
 function replayed() {
-  return !scorer?.correction.standing && timeline.step;
+  return !scorer?.standing && timeline.step;
 }
 
 function draw() {
@@ -49,11 +50,11 @@ function draw() {
   history.follow(state);
   timeline.show(history.steps);
   history.needPositions(Boolean(timeline.step));
-  scorer?.correction.follow();
+  scorer?.follow(history.steps);
   const step = replayed();
   document.body.toggleAttribute("data-stale", Boolean(staleSince));
   document.body.toggleAttribute("data-replaying", Boolean(step));
-  board.show(scorer?.correction.standing ?? (step ? ofStep(step, state) : ofTable(state)));
+  board.show(scorer?.standing ?? (step ? ofStep(step, state) : ofTable(state)));
   if (step) history.needPictures(state);
   const isBehind = state.mat_picture < state.last_shot?.event;
   board.realMat.show({
@@ -68,7 +69,7 @@ function draw() {
     state.match && h("span", { class: "match" }, state.match),
     step ? h("span", { class: "tag status doubt" }, "Replay") : badge(state, staleSince),
   );
-  fill(bill, billing(state), standingsLink(state));
+  fill(bill, lastResult(state), billing(state), standingsLink(state));
   fill(turn, turnLine(step || state, state.players));
   fill(
     links,
@@ -80,6 +81,14 @@ function draw() {
   );
   drawClock();
   scorer?.draw();
+}
+
+/** A camera goes on to the next game as soon as the winks are back in their corners. */
+function lastResult({ last_game: game }) {
+  if (!game) return null;
+  const { id, players, result, provisional } = game;
+  const words = [sideName("blue_red", players), result.text, sideName("green_yellow", players)].join(" ");
+  return h("a", { class: "last-result", href: `/games/${id}` }, `Last game: ${words}${provisional ? " (provisional)" : ""}`);
 }
 
 function drawClock() {

@@ -32,7 +32,7 @@ export function ofTable(state) {
   // One position can't vouch for a score after a pot-out, but the game's order of finishing can.
   const settled = phase === "over" && !state.provisional;
   const scoreInDoubt = !settled && !(state.finishing_order.length ? state.certain : state.score_certain);
-  const score = phase === "over" ? state.result : view.has_score && begun ? state.score : null;
+  const score = phase === "over" ? state.result : view.has_score && begun && !state.void ? state.score : null;
   const [, noScore] = [
     [state.void, "Void"],
     [!countsEveryWink(state), CLOSE_UP],
@@ -48,7 +48,7 @@ export function ofTable(state) {
     doubted: doubted(state.doubts),
     veil: seen ? null : typed ? TYPED : "This table hasn’t been seen yet",
     players: state.players,
-    toPlay: knowsTheTurn(state) ? state.to_play : null,
+    toPlay: knowsTheTurn(state) && !state.void ? state.to_play : null,
     tiddlies: seen && !typed ? state.tiddlies : null,
     ranges: state.tiddly_range,
     needs: state.needs,
@@ -76,6 +76,7 @@ export function ofReading(reading, mat) {
     scoreInDoubt: !isSure,
     caption: score ? "Score" : countsEveryWink(reading) ? "A pot-out: the order of finishing decides" : CLOSE_UP,
     ...(score && remarks(!isSure, reading.doubts.length)),
+    ...(isSure && result?.rests_on_position && { remark: "The rest by tiddlies" }),
   };
 }
 
@@ -84,6 +85,7 @@ export function ofStep(step, { players, mat, void: isVoid }) {
   const { position } = step;
   const [isOver, typed] = [step.phase === "over", step.type === "result"];
   const score = step.has_score ? step.score : null;
+  const scoreInDoubt = step.provisional && !(score?.text.includes("*") ? step.certain : step.score_certain);
   const noScore = isOver
     ? isVoid
       ? "Void"
@@ -101,12 +103,12 @@ export function ofStep(step, { players, mat, void: isVoid }) {
     players,
     toPlay: step.to_play,
     tiddlies: typed || veil ? null : step.tiddlies,
-    countsInDoubt: step.provisional,
+    ranges: step.provisional ? step.tiddly_range : null,
     needs: step.needs,
     score,
-    scoreInDoubt: step.provisional,
+    scoreInDoubt,
     caption: !score ? noScore : isOver ? "Final score" : "If the game had ended then",
-    ...(score && remarks(step.provisional)),
+    ...(score && remarks(scoreInDoubt || (isOver && step.provisional), step.provisional)),
     ...(score && typed && !veil && { remark: "Typed in" }),
   };
 }

@@ -13,7 +13,7 @@ export function badge({ view, provisional, result, void: isVoid }, isStale) {
         entered: ["plain", "Entered by hand"],
         not_seen: ["plain", "Not yet seen"],
         final: finalWords({ result, provisional, void: isVoid }),
-      }[view.kind];
+      }[isVoid ? "final" : view.kind];
   return h("span", { class: `tag status ${kind}` }, words);
 }
 
@@ -25,9 +25,11 @@ export function finalWords({ result, provisional, void: isVoid }) {
 
 export const alarm = (words) => h("p", { class: "alarm" }, words);
 
-export function staleAlarm({ staleSince }) {
-  const since = staleSince?.toLocaleTimeString();
-  return staleSince && alarm(`Out of date: nothing has come from the server since ${since}. Trying to reconnect.`);
+export function staleAlarm({ staleSince, isMissing, asOf }) {
+  if (isMissing) return alarm(["This table isn’t in use. ", h("a", { href: "/" }, "See the tables and results.")]);
+  const since = (staleSince ?? asOf)?.toLocaleTimeString();
+  if (staleSince) return alarm(`Out of date: nothing has come from the server since ${since}. Trying to reconnect.`);
+  return asOf && h("p", { class: "hint" }, `As it stood at ${since}. This site catches up every few minutes.`);
 }
 
 export function troubles({ trouble, camera, view }) {

@@ -8,6 +8,8 @@ import { LEFT, RIGHT, chart } from "./chart.js";
 const PLAY_EVERY_MS = 1400;
 const CLOCKWORK = ["pause", "resume", "tick"];
 
+export const isInTheCommentary = (step) => !CLOCKWORK.includes(step.type) && step.phase !== "squidge_off";
+
 export class Timeline {
   #steps = [];
   /** The index of the event being replayed, or null for the latest. */
@@ -41,7 +43,7 @@ export class Timeline {
   }
 
   show(steps) {
-    this.#steps = steps.filter((step) => !CLOCKWORK.includes(step.type) && step.phase !== "squidge_off");
+    this.#steps = steps.filter(isInTheCommentary);
     if (!this.step) this.#event = null;
     this.#draw();
   }

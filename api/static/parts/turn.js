@@ -19,6 +19,7 @@ export function secondsLeft({ clock }, serverTime) {
 /** For a table's state, or for a step of a history, which has fewer fields. */
 export function turnLine(state, players) {
   const { phase } = state;
+  if (state.void && phase !== "over") return h("div", { class: "turn" }, h("strong", {}, "This game is void"));
   const colour = knowsTheTurn(state) ? state.to_play : null;
   const words =
     phase === "over" ? (ENDINGS[state.ending] ?? "Game over") : colour ? `${capital(colour)} to play` : waiting(state);
@@ -33,6 +34,7 @@ export function turnLine(state, players) {
 
 export function clockFace(state, serverTime) {
   const { phase, round, clock } = state;
+  if (state.void) return null;
   if (phase === "pot_out") return face("Pot-out");
   if (phase === "rounds") return round ? face(`Round ${round}`, "of 5") : face("Time is up", "round 0", true);
   if (phase !== "timed" || !clock) return null;

@@ -1,7 +1,9 @@
 // A picture on which the mat's four corners are tapped, dragged, or moved with the arrow keys.
 
 import { ARROWS, button, fill, h, pointIn, s, set } from "../lib/dom.js";
+import { Pinch, within } from "../lib/pinch.js";
 
+const MOST_ZOOM = 12;
 const HANDLE_PX = 20;
 const LOUPE_PX = 55;
 const LOUPE_ZOOM = 4;
@@ -13,6 +15,8 @@ export class CornerPicker {
 
   #size = [16, 9];
   #held = null;
+  /** The corners as they were when the finger landed. */
+  #before = [];
   #grip = [0, 0];
   #image = s("image", { preserveAspectRatio: "none" });
   #marks = s("g");
@@ -26,6 +30,12 @@ export class CornerPicker {
   #again = button("Start again", () => this.#change([]), { class: "quiet" });
   element = h("div", {}, this.#svg, h("div", { class: "row" }, this.#again, this.#byKeyboard));
 
+  #pinch = new Pinch(this.#svg, {
+    look: (frame) => this.#look(frame),
+    widths: () => [this.#size[0] / MOST_ZOOM, this.#size[0]],
+    onbegin: () => this.#letGo(),
+  });
+
   constructor() {
     set(this.#svg, {
       onpointerdown: (event) => this.#down(event),
@@ -36,6 +46,7 @@ export class CornerPicker {
           pointIn(this.#svg, event).map((at, n) => at + this.#grip[n]),
         ),
       onlostpointercapture: () => {
+        if (this.#held !== null) this.onchange();
         this.#held = null;
         this.#draw();
       },
@@ -47,14 +58,27 @@ export class CornerPicker {
   }
 
   showPicture(url, width, height) {
+    const isSameSize = this.#svg.hasAttribute("viewBox") && String(this.#size) === String([width, height]);
     this.#size = [width, height];
     set(this.#image, { href: url, width, height });
-    set(this.#svg, { viewBox: `0 0 ${width} ${height}` });
+    if (!isSameSize) this.#look([0, 0, width, height]);
+  }
+
+  /** Not while a finger is on one. */
+  showCorners(corners) {
+    if (this.#held === null) this.corners = corners;
     this.#draw();
   }
 
-  showCorners(corners) {
-    this.corners = corners;
+  #look(frame) {
+    set(this.#svg, { viewBox: within(frame, this.#size).join(" "), "data-zoomed": frame[2] < this.#size[0] });
+    this.#draw();
+  }
+
+  /** The first finger of a pinch has marked nothing. */
+  #letGo() {
+    if (this.#held !== null) this.corners = this.#before;
+    this.#held = null;
     this.#draw();
   }
 
@@ -72,6 +96,8 @@ export class CornerPicker {
   }
 
   #down(event) {
+    if (this.#pinch.isOn) return;
+    this.#before = this.corners;
     const point = pointIn(this.#svg, event);
     const away = this.corners.map(([x, y]) => Math.hypot(x - point[0], y - point[1]) / this.#pixel);
     const nearest = Math.min(...away);
@@ -101,8 +127,9 @@ export class CornerPicker {
   }
 
   #change(corners) {
-    this.showCorners(corners);
-    this.onchange();
+    this.corners = corners;
+    this.#draw();
+    if (this.#held === null) this.onchange();
   }
 
   #draw() {
@@ -136,7 +163,9 @@ export class CornerPicker {
   #loupe() {
     const [x, y] = this.corners[this.#held];
     const [radius, reach] = [LOUPE_PX * this.#pixel, (LOUPE_PX * this.#pixel) / LOUPE_ZOOM];
-    const box = { x: this.#size[0] / 2 - radius, y: this.#size[1] / 2 - radius, width: 2 * radius, height: 2 * radius };
+    const view = this.#svg.viewBox.baseVal;
+    const [left, top] = [view.x + view.width / 2 - radius, view.y + view.height / 2 - radius];
+    const box = { x: left, y: top, width: 2 * radius, height: 2 * radius };
     const cross = s("path", { d: `M${x - reach} ${y}h${2 * reach}M${x} ${y - reach}v${2 * reach}` });
     const viewBox = `${x - reach} ${y - reach} ${2 * reach} ${2 * reach}`;
     return [s("svg", { ...box, viewBox }, this.#image.cloneNode(), cross), s("rect", box)];

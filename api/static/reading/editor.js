@@ -1,11 +1,15 @@
 // The one editor of positions. It only says what the person did; the server works out the position that results.
 
-import { button, fill, h, panel } from "../lib/dom.js";
+import { button, fill, h, panel, set } from "../lib/dom.js";
 import { ask, hint, radios } from "../lib/forms.js";
 import { Problem } from "../lib/problem.js";
+import { singly } from "../lib/taps.js";
 import { capital, stateName, winkName } from "../lib/words.js";
+import { inPlay } from "../mat/equipment.js";
 import { winkOf, winksOver, winksUnder } from "../mat/piles.js";
 import { chip } from "../mat/wink.js";
+import { whatChanged } from "./news.js";
+import { tray } from "./tray.js";
 
 const PROMPTS = {
   move: "Tap the mat where it lies.",
@@ -16,17 +20,26 @@ const BRIEFLY = { potted: "pot", free: "free", squopped: "under", unplayed: "cor
 
 export class Editor {
   #board;
-  #apply;
+  #edits;
+  #opener = null;
   #waitingFor = null;
   #queue = Promise.resolve();
   #problem = new Problem();
   #tools = h("div", { class: "tools" });
+  #prompt = h("p", { class: "prompt", role: "status", tabindex: -1 });
+  #tray = h("div", { class: "tray", role: "group", "aria-label": "Winks that are unseen or not played" });
+  #news = h("p", { class: "news", role: "status" });
 
-  /** `apply` takes a change, and shows the result on the board. `footer` holds the page's own buttons. */
-  constructor(board, apply, footer) {
-    [this.#board, this.#apply] = [board, apply];
-    this.element = panel("editor", "Correct the winks", this.#tools, this.#problem.element, footer);
+  /**
+   * `edits` has `apply(change)`, `undo()` and `redo()`, each of which shows its result on the board.
+   * `footer` holds the page's own buttons.
+   */
+  constructor(board, edits, footer) {
+    [this.#board, this.#edits] = [board, edits];
+    const parts = [this.#prompt, this.#tray, this.#tools, this.#problem.element, footer];
+    this.element = panel("editor", "Correct the winks", parts);
     this.element.hidden = true;
+    board.stage.append(this.#news);
   }
 
   get isOpen() {
@@ -35,6 +48,9 @@ export class Editor {
 
   toggle(open) {
     const { mat } = this.#board;
+    if (open) this.#opener = document.activeElement.dataset.key;
+    fill(this.#news);
+    this.#problem.show("");
     this.#board.editor = open ? this : null;
     mat.onmove = open ? (wink, place) => this.#change({ action: "move", wink }, place) : null;
     this.element.hidden = !open;
@@ -45,6 +61,17 @@ export class Editor {
     mat.look(open ? mat.chosen : null, false);
     if (open) mat.look(mat.frame, false);
     if (open) this.element.scrollIntoView({ block: "start" });
+    else this.#board.scores.scrollIntoView({ block: "nearest" });
+    const opener = this.#opener && document.querySelector(`[data-key="${CSS.escape(this.#opener)}"]`);
+    (open ? this.#prompt : opener)?.focus({ preventScroll: true });
+  }
+
+  stepButtons(canUndo, canRedo) {
+    const step = (label, work, can) => button(label, () => singly(() => this.#enqueue(work)), { disabled: !can });
+    return [
+      step("Take back a change", () => this.#edits.undo(), canUndo),
+      step("Redo", () => this.#edits.redo(), canRedo),
+    ];
   }
 
   /** Resolves once every change so far has been applied or refused. */
@@ -58,7 +85,14 @@ export class Editor {
       return this.#change({ action, wink, other: id });
     this.#waitFor(null);
     this.#board.select(id);
-    if (id) this.#board.mat.bringIntoView(id);
+    if (id && inPlay(winkOf(this.#board.standing.position, id))) this.#board.mat.bringIntoView(id);
+  }
+
+  /** A wink from the tray is most often wanted on the mat. */
+  #take(id) {
+    const isSecond = this.#waitingFor === "over" || this.#waitingFor === "under";
+    this.pick(id);
+    if (!isSecond) this.#waitFor("move");
   }
 
   draw() {
@@ -85,18 +119,17 @@ export class Editor {
       ? "Say where each unseen wink is."
       : "Tap a wink, or drag it.";
     const prompt = PROMPTS[this.#waitingFor] ?? (wink ? `${capital(winkName(wink))}: ${stateName(wink)}` : toBegin);
+    fill(set(this.#prompt, { "data-waiting": Boolean(this.#waitingFor) }), wink && chip(wink.colour), prompt);
+    fill(
+      this.#tray,
+      tray(standing.position.winks, selected, (id) => this.#take(id)),
+    );
     fill(
       this.#tools,
       h(
-        "p",
-        { class: "prompt", role: "status", "data-waiting": Boolean(this.#waitingFor) },
-        wink && chip(wink.colour),
-        prompt,
-      ),
-      h(
         "div",
         { class: "actions" },
-        [does("In the pot", "pot"), does("Free", "free"), does("Not played", "unplay")],
+        [does("In the pot", "pot"), does("Free", "uncover"), does("Not played", "unplay")],
         [asks("On top of…", "over"), asks("Under…", "under"), asks("Move to…", "move")],
       ),
       h(
@@ -135,18 +168,34 @@ export class Editor {
   #change(change, place) {
     this.#waitFor(null);
     this.#board.selected = change.wink;
-    this.#queue = this.#queue.then(async () => {
-      await this.#problem.attempt(async () => {
-        const placed = place ? { ...change, mm: place() } : change;
-        try {
-          await this.#apply(placed);
-        } catch (error) {
-          if (error.code !== "out_of_field") throw error;
-          if (!document.querySelector("dialog")) this.#askIfOff(placed);
-        }
-      });
-      this.#board.show(this.#board.standing);
+    this.#enqueue(async () => {
+      const placed = place ? { ...change, mm: place() } : change;
+      try {
+        await this.#edits.apply(placed);
+      } catch (error) {
+        if (error.code !== "out_of_field") throw error;
+        if (!document.querySelector("dialog")) this.#askIfOff(placed);
+      }
     });
+  }
+
+  #enqueue(work) {
+    this.#queue = this.#queue.then(async () => {
+      await this.#problem.attempt(() => this.#reporting(work));
+      this.#board.show(this.#board.standing);
+      // The button that had the focus may have gone, or have nothing more to do.
+      const { activeElement: focused, body } = document;
+      if (focused === body || focused.disabled) this.#prompt.focus({ preventScroll: true });
+    });
+    return this.#queue;
+  }
+
+  async #reporting(work) {
+    const before = this.#board.standing;
+    fill(this.#news);
+    await work();
+    const after = this.#board.standing;
+    if (this.isOpen && after.position !== before.position) fill(this.#news, whatChanged(before, after));
   }
 
   #askIfOff({ wink, mm }) {
@@ -161,7 +210,7 @@ export class Editor {
         hint("A wink that went off is put back where it left. Drag it on if it had to be moved clear of others."),
       ],
       verb: "Move the wink",
-      submit: (form) => this.#apply({ action: form.get("action"), wink, mm }),
+      submit: (form) => this.#reporting(() => this.#edits.apply({ action: form.get("action"), wink, mm })),
     });
   }
 }

@@ -6,6 +6,8 @@ import { around, shaped } from "../mat/framing.js";
 import { PAINT } from "../mat/wink.js";
 
 const ROUND_A_PILE_MM = 28;
+// Far enough out to leave the edges that are in question plain to see.
+const RING_CLEAR_MM = 3;
 const ROUND_THE_POT_MM = 48;
 
 /** `photo` has the `url`, `width_px`, `height_px`, `px_per_mm` and `pot_pixel`. */
@@ -41,10 +43,13 @@ export function enlarged(photo, reading, doubt) {
     ? [photo.pot_pixel, ...pixelsOf((wink) => wink.state === "potted")]
     : pixelsOf(({ id }) => doubt.winks.includes(id));
   const margin = (inPot ? ROUND_THE_POT_MM : ROUND_A_PILE_MM) * photo.px_per_mm;
+  const ring = ({ pixel: [cx, cy], ...wink }) =>
+    s("circle", { class: "meant", cx, cy, r: (radius(wink) + RING_CLEAR_MM) * photo.px_per_mm });
   return view(
     photo,
     pixels.length ? shaped(around(pixels, margin), 1) : whole(photo),
     "That part of the photo, enlarged",
+    reading.winks.filter(({ id, pixel }) => pixel && doubt.winks.includes(id)).map(ring),
   );
 }
 

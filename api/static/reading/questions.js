@@ -1,16 +1,34 @@
 // Each doubt as a question beside its picture.
 
-import { button, fill, h, panel } from "../lib/dom.js";
+import { button, fill, h, panel, set } from "../lib/dom.js";
 import { hint, radios } from "../lib/forms.js";
 import { Problem } from "../lib/problem.js";
 import { singly } from "../lib/taps.js";
 import { COLOURS, plural } from "../lib/words.js";
 import { chip } from "../mat/wink.js";
 
+// A hurried tap on "That’s right" mustn't make a fact of anything less likely than this.
+const NEARLY_SURE = 0.97;
+
+// A doubt that a shot has only repeated is the same question.
+const keyOf = (doubt) => JSON.stringify({ ...doubt, is_repeat: undefined });
+
+const fold = (summary) => h("details", {}, h("summary", {}, summary), h("div", { class: "question-list" }));
+
+/** A question's picture from the server, which may have none. */
+export const pictureAt = (src) =>
+  h("img", {
+    class: "picture",
+    src,
+    alt: "The winks in question, enlarged",
+    onerror: (event) => event.target.remove(),
+  });
+
 export class Questions {
   #list = h("div", { class: "question-list" });
   #problem = new Problem();
-  element = panel("questions", "Questions", this.#problem.element, this.#list);
+  #folds = { repeated: fold("Still open from earlier shots"), minor: fold("Make the counts exact") };
+  element = panel("questions", "Questions", this.#problem.element, this.#list, Object.values(this.#folds));
   #answers = h("ul", { class: "stack" });
   #refusal = new Problem();
   given = panel("given", "Answers given", this.#refusal.element, this.#answers);
@@ -20,29 +38,53 @@ export class Questions {
   #picture;
   #answer;
   #edit;
+  #scores;
 
   /**
    * `picture(doubt, index)` gives an element, `answer(index, picks)` settles a doubt, `edit()` opens the editor, and
-   * `takeBack(given)` undoes an answer and those after it.
+   * `takeBack(given)` undoes an answer and those after it. The `scores` are kept in view after an answer.
    */
-  constructor(picture, answer, edit, takeBack) {
+  constructor(picture, answer, edit, takeBack = null, scores = null) {
+    this.#scores = scores;
     [this.#picture, this.#answer, this.#edit, this.#takeBack] = [picture, answer, edit, takeBack];
     this.element.hidden = this.given.hidden = true;
   }
 
-  /** A card stays as long as its doubt does, and so keeps the answers that are half given. */
-  show(doubts, given = []) {
-    this.#doubts = doubts.map((doubt) => JSON.stringify(doubt));
-    const before = [...this.#cards.keys()];
+  /**
+   * A card stays as long as its doubt does, and so keeps the answers that are half given.
+   * While the game `isInPlay`, a question that was put at an earlier shot is folded away, unless it is being answered.
+   */
+  show(doubts, given = [], isInPlay = false) {
+    this.#doubts = doubts.map(keyOf);
     this.#cards = new Map(this.#doubts.map((key, n) => [key, this.#cards.get(key) ?? this.#card(doubts[n], key, n)]));
-    if (String(before) !== String(this.#doubts)) this.#list.replaceChildren(...this.#cards.values());
-    this.element.firstChild.textContent = `${plural(doubts.length, "question")} for you`;
+    const cards = { asked: [], repeated: [], minor: [] };
+    doubts.forEach((doubt, n) => {
+      const card = this.#cards.get(this.#doubts[n]);
+      const isBegun = card.hasAttribute("data-begun") && this.#list.contains(card);
+      const isPutBy = isInPlay && doubt.is_repeat && !isBegun;
+      cards[doubt.changes_points === false ? "minor" : isPutBy ? "repeated" : "asked"].push(card);
+    });
+    hold(this.#list, cards.asked, this.#list);
+    for (const [kind, folded] of Object.entries(this.#folds)) hold(folded.lastChild, cards[kind], folded);
+    const count = cards.asked.length;
+    this.element.firstChild.textContent = count ? `${plural(count, "question")} for you` : "Doubts that can wait";
+    this.element.toggleAttribute("data-minor", !count);
     this.element.hidden = !doubts.length;
     fill(
       this.#answers,
       given.map((answer, n) => this.#line(answer, n === given.length - 1 && !answer.isBuiltOn)),
     );
     this.given.hidden = !given.length;
+  }
+
+  /** The card that had the focus has gone. */
+  #moveOn() {
+    const next =
+      this.element.querySelector(":scope > .question-list h3, [open] h3") ??
+      this.element.querySelector("details:not([hidden]) > summary") ??
+      this.#answers.querySelector("li:last-child button");
+    next?.focus({ preventScroll: true });
+    this.#scores?.scrollIntoView({ block: "nearest" });
   }
 
   #line(answer, isLast) {
@@ -57,24 +99,32 @@ export class Questions {
         this.#problem.attempt(async () => {
           await this.#answer(this.#doubts.indexOf(key), picks);
           if (picks.some((pick, n) => doubt.choices[n].answers[pick].none)) await this.#edit();
+          else this.#moveOn();
         }),
       );
     // A lone choice is drawn as buttons, with no heading of its own. The pot's message names its colour already.
     const about = doubt.choices.length === 1 && doubt.kind !== "pot" && doubt.choices[0].label;
     return h(
       "article",
-      { class: "question" },
+      { class: "question", onchange: ({ currentTarget }) => set(currentTarget, { "data-begun": true }) },
       this.#picture(doubt, index),
       h(
         "div",
         {},
-        h("h3", {}, doubt.message),
+        h("h3", { tabindex: -1 }, doubt.message),
         about && h("p", {}, about),
         !doubt.changes_score && hint("No count depends on this."),
       ),
       h("div", { class: "answers" }, answers(doubt.choices, answer)),
     );
   }
+}
+
+/** Cards that are put back where they were would lose the focus. */
+function hold(list, cards, frame) {
+  if (list.children.length !== cards.length || cards.some((card, n) => list.children[n] !== card))
+    list.replaceChildren(...cards);
+  frame.hidden = !cards.length;
 }
 
 function answers(choices, answer) {
@@ -93,20 +143,31 @@ function answers(choices, answer) {
     event.preventDefault();
     answer([...new FormData(event.target).values()].map(Number));
   };
-  const group = ({ label, answers }, n) => {
-    const colour = COLOURS.find((each) => each === label.toLowerCase());
-    return radios(
-      [colour && chip(colour), label],
-      `choice-${n}`,
-      answers.map((each, pick) => [pick, each.label]),
-      0,
-    );
-  };
-  return h(
+  const save = h("button", { class: "primary" }, "That’s right");
+  const onchange = () => (save.disabled = !form.checkValidity());
+  const form = h(
     "form",
-    { onsubmit },
-    choices.map(group),
-    h("button", { class: "primary" }, "That’s right"),
-    !choices.every(({ answers }) => answers.at(-1).none) && hint("If no answer fits, correct the winks instead."),
+    { onsubmit, onchange },
+    choices.map(row),
+    save,
+    !choices.every(({ answers }) => answers.at(-1).none) &&
+      !choices.every(isCount) &&
+      hint("If no answer fits, correct the winks instead."),
   );
+  onchange();
+  return form;
+}
+
+const isCount = ({ answers }) => answers.every(({ label, none }) => none || /^\d$/.test(label));
+
+/** Answers come with the likeliest first, but counts are shown in order. */
+function row(choice, n) {
+  const { label, answers } = choice;
+  const colour = COLOURS.find((each) => each === label.toLowerCase());
+  const options = answers.map((each, pick) => [pick, each.label]);
+  if (isCount(choice)) options.sort(([, one], [, other]) => one.localeCompare(other));
+  const sure = answers.findIndex(({ likelihood }) => likelihood >= NEARLY_SURE);
+  return set(radios([colour && chip(colour), label], `choice-${n}`, options, sure), {
+    class: isCount(choice) && !answers.at(-1).none && "count",
+  });
 }

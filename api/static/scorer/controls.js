@@ -9,6 +9,7 @@ import { singly } from "../lib/taps.js";
 import { COLOURS, capital, versus } from "../lib/words.js";
 import { chip } from "../mat/wink.js";
 import { link } from "../parts/header.js";
+import { ADD_A_PHOTO } from "../reading/more-photos.js";
 import * as forms from "./game-forms.js";
 import { confirmResult, rename, summary } from "./record-forms.js";
 
@@ -32,6 +33,8 @@ export class Controls {
   #writer;
   #bell;
   #edit;
+  #timeline;
+  #past;
   #problem = new Problem();
   #quick = h("div", { class: "actions" });
   #rest = h("div", { class: "stack" });
@@ -41,8 +44,8 @@ export class Controls {
   quick = h("section", { class: "quick", "aria-label": "Play" }, this.#problem.element, this.#quick);
   element = panel("controls", "Scorer", this.#rest);
 
-  constructor(writer, bell, edit) {
-    [this.#writer, this.#bell, this.#edit] = [writer, bell, edit];
+  constructor(writer, bell, edit, timeline, past) {
+    [this.#writer, this.#bell, this.#edit, this.#timeline, this.#past] = [writer, bell, edit, timeline, past];
   }
 
   draw() {
@@ -56,6 +59,7 @@ export class Controls {
       table,
       ending,
       shows_mat: showsMat,
+      void: isVoid,
     } = this.#writer.state;
     const opens = (label, form, enabled = true) => button(label, () => form(this.#writer), { disabled: !enabled });
     const [clockLabel, type] =
@@ -64,12 +68,20 @@ export class Controls {
         : clock.paused
           ? ["Resume", "resume"]
           : ["Pause", "pause"];
+    // While an earlier shot is on show, no button acts on the live game.
     fill(
       this.#quick,
-      this.#sends(clockLabel, { type }, { disabled: phase !== "timed", "data-key": "clock" }),
-      this.#sends("Pass", { type: "pass" }, { disabled: !colour }),
-      opens("Undo", forms.undo, last),
-      button("Edit winks", this.#edit),
+      this.#timeline.step
+        ? [
+            button("Go to this shot", () => singly(() => this.#past.bringIntoView()), { class: "half" }),
+            button("Return to the live game", () => singly(() => this.#timeline.toLatest()), { class: "primary half" }),
+          ]
+        : [
+            this.#sends(clockLabel, { type }, { disabled: phase !== "timed" || isVoid, "data-key": "clock" }),
+            this.#sends("Pass", { type: "pass" }, { disabled: !colour || isVoid }),
+            opens("Undo", forms.undo, last),
+            button("Edit winks", this.#edit),
+          ],
     );
     fill(this.calls, this.#calls());
     fill(
@@ -111,6 +123,12 @@ export class Controls {
         : kind === "gap" && phase !== "over" && button("Whose turn", () => forms.setTurn(this.#writer));
     const next = forms.fixtureOnOffer(this.#writer.state);
     return [
+      this.#writer.state.paused_by_restart &&
+        !isVoid &&
+        call(
+          "winkeye was restarted, which paused this game’s clock.",
+          this.#sends("Start the clock again", { type: "resume" }, { class: "primary" }),
+        ),
       next &&
         call(
           `Round ${next.round}: ${versus(next)}`,
@@ -137,6 +155,7 @@ export class Controls {
           "That photo seems to show only part of the mat. If all four corners are in it, mark them.",
           button("Mark the corners", () => forms.usePhoto(this.#writer, true)),
         ),
+      forms.mayAddAPhoto(this.#writer) && button(ADD_A_PHOTO, () => forms.addPhoto(this.#writer)),
       phase === "over" &&
         !result &&
         !isVoid &&

@@ -1,4 +1,4 @@
-// Edits to a table's position. They are a draft until saved, and outlast a refusal, a reload and a shot.
+// Edits to a game's position. They are a draft until saved, and outlast a refusal, a reload and a shot.
 
 import { button, fill, h } from "../lib/dom.js";
 import { hint } from "../lib/forms.js";
@@ -10,11 +10,8 @@ import { winkOf } from "../mat/piles.js";
 import { Editor } from "../reading/editor.js";
 import { ofReading } from "../parts/standing.js";
 
-/** What a draft rests on. The clock and the camera's status can change without disturbing it. */
-const basisOf = (state) => JSON.stringify([state.game_id, state.last_step?.event, state.position, state.doubts]);
-
 export class Correction {
-  #writer;
+  #target;
   #redraw;
   #key;
   #draft;
@@ -22,116 +19,103 @@ export class Correction {
   #problem = new Problem();
   #footer = h("div", { class: "stack" });
 
-  constructor(writer, board, table, redraw) {
-    [this.#writer, this.#redraw, this.#key] = [writer, redraw, `draft-${table}`];
-    this.editor = new Editor(board, (change) => this.#remake([...this.#draft.changes, change], this.#draft), [
-      this.#problem.element,
-      this.#footer,
-    ]);
+  /** The target's `subject()` is as in drafted.js, or null while that isn't known. Its `post(body, meant)` saves. */
+  constructor(board, key, redraw, target) {
+    [this.#target, this.#redraw, this.#key] = [target, redraw, key];
+    const edits = {
+      apply: (change) => this.#remake([...this.#draft.changes, change], [], this.#draft),
+      undo: () => this.#step(-1),
+      redo: () => this.#step(1),
+    };
+    this.editor = new Editor(board, edits, [this.#problem.element, this.#footer]);
     this.#draft = JSON.parse(sessionStorage.getItem(this.#key));
   }
 
-  /** What the board shows in place of the table, while there is a draft. */
+  /** The `game` and the `event` that there is a draft for, if there is one. */
+  get drafted() {
+    return this.#draft;
+  }
+
+  /** What the board shows in place of the game, while there is a draft. */
   get standing() {
-    const draft = this.#draft;
-    if (!draft) return null;
+    const [draft, subject] = [this.#draft, this.#subject];
+    if (!draft || !subject) return null;
     return {
-      ...ofReading(draft.reading, this.#writer.state.mat),
+      ...ofReading(draft.reading, subject.mat),
       points: null,
-      players: this.#writer.state.players,
-      caption: "Correcting",
+      players: subject.players,
+      caption: subject.caption,
       ...(draft.changes.length > 0 && { warning: draft.sent ? "May be saved" : "Not saved yet" }),
     };
   }
 
   begin() {
-    this.#keep(this.#fresh());
+    if (!this.#draft && this.#subject) this.#keep(this.#fresh());
   }
 
-  /** Brings the draft up to date with the table, where that loses nothing. */
+  discard() {
+    this.#keep(null);
+  }
+
+  /** Brings the draft up to date with the game, where that loses nothing. */
   follow() {
-    const [draft, { state }] = [this.#draft, this.#writer];
-    if (draft?.sent) {
+    const [draft, subject] = [this.#draft, this.#subject];
+    if (!draft || !subject) return;
+    if (draft.sent) {
       // Word from the server means that it can be asked again.
-      if (this.#askedAt !== state.version) this.#problem.attempt(() => this.#send());
-    } else if (draft?.basis === basisOf(state)) draft.version = state.version;
-    else if (draft && !draft.changes.length) this.#draft = this.#fresh();
+      if (this.#askedAt !== subject.version) this.#problem.attempt(() => this.#send());
+    } else if (draft.basis === subject.basis) draft.version = subject.version;
+    else if (!draft.changes.length) this.#draft = this.#fresh();
   }
 
   draw() {
-    if (this.editor.isOpen !== Boolean(this.#draft)) this.editor.toggle(Boolean(this.#draft));
-    if (!this.#draft) return;
-    const { changes, basis, sent } = this.#draft;
+    const isOpen = Boolean(this.#draft && this.#subject);
+    if (this.editor.isOpen !== isOpen) {
+      this.#problem.show("");
+      this.editor.toggle(isOpen);
+    }
+    if (!isOpen) return;
+    const { changes, undone, basis, sent } = this.#draft;
     const attempt = (work) => () => this.#problem.attempt(() => this.editor.settled.then(work));
+    const close = (label) =>
+      button(label, () => singly(attempt(() => this.discard())), { "data-key": "close" });
     if (sent) {
       const again = button(
         "Try again",
         attempt(() => this.#send()),
         { class: "primary" },
       );
-      return fill(
-        this.#footer,
-        h(
-          "div",
-          { class: "row" },
-          again,
-          button(
-            "Close",
-            attempt(() => this.#keep(null)),
-          ),
-        ),
-      );
+      return fill(this.#footer, h("div", { class: "row" }, again, close("Close")));
     }
     fill(
       this.#footer,
-      basis === basisOf(this.#writer.state) ? changes.length > 0 && this.#waysToSave(attempt) : this.#conflict(attempt),
+      basis === this.#subject.basis ? changes.length > 0 && this.#waysToSave(attempt) : this.#conflict(attempt),
       h(
         "div",
-        { class: "row" },
-        button(
-          "Take back a change",
-          attempt(() => this.#remake(this.#draft.changes.slice(0, -1), this.#draft)),
-          { disabled: !changes.length },
-        ),
-        button(
-          changes.length ? "Discard" : "Close",
-          attempt(() => this.#keep(null)),
-        ),
+        { class: "row steps" },
+        this.editor.stepButtons(changes.length > 0, undone?.length > 0),
+        close(changes.length ? "Discard" : "Close"),
       ),
     );
   }
 
+  get #subject() {
+    return this.#target.subject();
+  }
+
   #waysToSave(attempt) {
-    const { last_step: last, to_play: colour, camera } = this.#writer.state;
-    const way = (label, effect, event) =>
-      button([label, h("small", {}, effect)], () => singly(attempt(() => this.#save(event()))), {
+    const way = ([label, effect]) =>
+      button([label, h("small", {}, effect)], () => singly(attempt(() => this.#save(label))), {
         class: "primary way",
         "data-key": label,
       });
-    const wentOff = () => this.#draft.changes.filter(({ action }) => action === "off").map(({ wink }) => wink);
-    const offMat = (earlier) =>
-      [...earlier, ...wentOff()].filter((id) => winkOf(this.#draft.reading, id).state !== "potted");
-    const ways = [
-      way("Save the position", "The turn stays as it is", () => ({ type: "correction" })),
-      last?.type === "shot" &&
-        way("Save as how the last shot ended", "A pot earns its extra shot", () => ({
-          type: "amend",
-          event: this.#writer.state.last_step.event,
-          off_mat: offMat(this.#writer.state.last_shot?.off_mat ?? []),
-        })),
-      colour &&
-        way(`Save as ${colour}’s shot`, camera ? "For one that the camera missed" : "Play moves on", () => ({
-          type: "shot",
-          off_mat: offMat([]),
-        })),
-    ];
-    return h("div", { class: "ways" }, ways);
+    return h("div", { class: "ways" }, this.#subject.ways.map(way));
   }
 
   #conflict(attempt) {
-    if (this.#draft.game !== this.#writer.state.game_id)
+    const { game, news } = this.#subject;
+    if (this.#draft.game !== game)
       return h("p", { class: "alarm", role: "alert" }, "A new game has begun, and these changes were to the last one.");
-    const news = this.#writer.state.last_event?.text ?? "Everything was taken back";
     return [
       h("p", { class: "alarm", role: "alert" }, `The game changed while you were editing: “${news}”`),
       hint(
@@ -139,44 +123,49 @@ export class Correction {
       ),
       button(
         "Carry my changes over",
-        attempt(() => this.#remake(this.#draft.changes, this.#fresh())),
+        attempt(() => this.#remake(this.#draft.changes, [], this.#fresh())),
         { class: "primary" },
       ),
     ];
   }
 
   #fresh() {
-    const { state } = this.#writer;
-    const base = { ...state.position, doubts: state.doubts, whole_mat: state.whole_mat };
-    const { tiddlies, tiddly_range, score, score_certain } = state;
-    const reading = { ...base, tiddlies, tiddly_range, score, score_certain };
-    return { base, game: state.game_id, basis: basisOf(state), version: state.version, changes: [], reading };
+    const { reading, game, event, basis, version } = this.#subject;
+    return { base: reading, game, event, basis, version, changes: [], undone: [], reading };
   }
 
-  async #remake(changes, draft) {
+  #step(by) {
+    const { changes, undone = [] } = this.#draft;
+    const [all, count] = [[...changes, ...undone], Math.max(0, changes.length + by)];
+    return this.#remake(all.slice(0, count), all.slice(count), this.#draft);
+  }
+
+  async #remake(changes, undone, draft) {
     if (draft.sent) throw new Error("The last changes may have been saved. Press “Try again” to find out.");
-    const reading = await post("/api/score/edit", { reading: draft.base, changes, mat: this.#writer.state.mat });
-    this.#keep({ ...draft, changes, reading });
+    const reading = await post("/api/score/edit", { reading: draft.base, changes, mat: this.#subject.mat });
+    this.#keep({ ...draft, changes, undone, reading });
   }
 
   /** The write is kept in the draft until it is answered, so that even after a reload it is saved only once. */
-  #save(event) {
-    const { reading, game, version } = this.#draft;
+  #save(way) {
+    const { reading, changes, game, version } = this.#draft;
     const { winks, squops, doubts, whole_mat } = reading;
-    const body = { ...event, position: { winks, squops }, doubts, whole_mat };
+    const [, , event] = this.#subject.ways.find(([label]) => label === way);
+    const body = { ...event(changes), position: { winks, squops }, doubts, whole_mat };
+    body.off_mat &&= body.off_mat.filter((id) => winkOf(reading, id).state !== "potted");
     this.#keep({ ...this.#draft, sent: { body, meant: { game, version, key: newKey() } } });
     return this.#send();
   }
 
   async #send() {
     const { sent, ...draft } = this.#draft;
-    this.#askedAt = this.#writer.state.version;
+    this.#askedAt = this.#subject.version;
     try {
-      await this.#writer.post("events", sent.body, sent.meant);
+      await this.#target.post(sent.body, sent.meant);
     } catch (error) {
       if (error.code !== "unanswered") this.#keep(draft);
       // The table's news may have come while this was waiting.
-      else if (this.#askedAt !== this.#writer.state.version) setTimeout(this.#redraw);
+      else if (this.#askedAt !== this.#subject?.version) setTimeout(this.#redraw);
       throw error;
     }
     this.#keep(null);

@@ -136,6 +136,7 @@ export function finishingFields(isPottedOut) {
       { class: "order" },
       h("legend", {}, "Who finished in what order?"),
       h("div", { class: "trio" }, places),
+      hint("Go on until both colours of one side have finished. If play stopped sooner, the rest are ranked by their tiddlies."),
     ),
   );
 }
@@ -144,6 +145,8 @@ export function finishingFrom(form) {
   if (form.get("potted_out") !== "yes") return [];
   const order = form.getAll("finished").filter(Boolean);
   if (!order.length) throw new Error("Say which colour potted out first, and which followed it.");
+  const missing = form.getAll("finished").slice(0, order.length).indexOf("");
+  if (missing >= 0) throw new Error(`Say which colour was ${PLACES[missing].toLowerCase()}.`);
   if (new Set(order).size < order.length) throw new Error("A colour is listed twice. List each once.");
   return order;
 }

@@ -2,21 +2,26 @@
 
 import { h, set } from "../lib/dom.js";
 import { field, hint, menu, radios, tick } from "../lib/forms.js";
-import { COLOURS, capital, winkName } from "../lib/words.js";
+import { get, write } from "../lib/server.js";
 import { showsPlay } from "../parts/standing.js";
+import { ADD_A_PHOTO, HOW_TO_ADD, wantsAPhoto, withPhotos } from "../reading/more-photos.js";
 import { askForCorners, sendPhoto } from "../reading/upload.js";
 import { ResultFields, colourChoice, finishingFields, finishingFrom, gameFields } from "./fields.js";
 import { nameFields, namesFrom } from "./names.js";
+import { amendingForm, rulingForm } from "./shot-forms.js";
 
 const counting = (most) => Array.from({ length: most + 1 }, (_, n) => [n, n]);
 
+const isInPlay = ({ phase, clock, last_shot: shot, void: isVoid }) =>
+  phase !== "over" && !isVoid && (clock.started || Boolean(shot));
+
 export function newGame(writer) {
-  const { mode, match, fixture, phase, last_shot: played } = writer.state;
+  const { mode, match, fixture, table } = writer.state;
+  const wasInPlay = isInPlay(writer.state);
   writer.ask({
     title: "New game",
     fields: [
-      played &&
-        phase !== "over" &&
+      wasInPlay &&
         h("p", { class: "alarm" }, "This table’s game isn’t over. It will be kept as it stands, with no result."),
       (fixture || writer.state.next_fixture) &&
         hint("This is for a game outside the draw. It won’t count in the tournament."),
@@ -24,9 +29,25 @@ export function newGame(writer) {
       gameFields({ mode }),
     ],
     verb: "Start the game",
-    submit: (form, post) =>
-      post("games", { ...namesFrom(form), mode: form.get("mode"), first: form.get("first") || null }),
+    subject: isInPlay,
+    async submit(form, post) {
+      const game = { ...namesFrom(form), mode: form.get("mode"), first: form.get("first") || null };
+      try {
+        await post("games", game);
+      } catch (error) {
+        const isOvertaken = !wasInPlay && ["stale", "other_game"].includes((error.cause ?? error).code);
+        if (!isOvertaken || !(await nameTheGameInPlay(table, game))) throw error;
+      }
+    },
   });
+}
+
+/** The players didn't wait for their names to be typed. Says whether the table's game had none, and has taken them. */
+async function nameTheGameInPlay(table, game) {
+  const { game_id: id, players, phase, first, void: isVoid } = await get(`/api/tables/${table}`);
+  if (Object.keys(players).length || phase === "over" || isVoid) return false;
+  await write("PATCH", `/api/games/${id}`, { ...game, first: first ?? game.first }, { game: id });
+  return true;
 }
 
 /** The table's next fixture, unless that would cut a game short or leave its result in doubt. */
@@ -79,55 +100,16 @@ export function setTurn(writer) {
   });
 }
 
+const lastShot = (state) => state.last_shot?.event;
+
 export function ruleOnShot(writer) {
   const { last_shot: shot, last_step: last } = writer.state;
-  const decisions = [
-    ["accept", "Let it stand"],
-    ["replay", "Replay it"],
-  ];
-  writer.ask({
-    title: `A foul on shot ${shot.number}`,
-    fields: [
-      h("p", {}, shot.commentary),
-      radios("The opponents choose", "decision", decisions),
-      last.event !== shot.event && hint(`This came after it, and still stands: ${last.text}.`),
-    ],
-    verb: "Save the ruling",
-    subject: (state) => state.last_shot?.event,
-    submit: (form, post) => post("events", { type: "ruling", event: shot.event, decision: form.get("decision") }),
-  });
+  writer.ask({ ...rulingForm(shot, last.event !== shot.event), subject: lastShot });
 }
 
 export function amendShot(writer) {
   const { players, position, last_shot: shot } = writer.state;
-  const winks = position.winks
-    .filter((wink) => wink.state !== "potted")
-    .map((wink) => [wink.id, capital(winkName(wink))]);
-  writer.ask({
-    title: `Shot ${shot.number}`,
-    fields: [
-      h("p", {}, shot.commentary),
-      colourChoice("Played by", players, shot.colour),
-      [...shot.off_mat, ""].map((id) =>
-        menu(
-          id || !shot.off_mat.length ? "Went off the mat" : "Also went off",
-          { name: "off" },
-          [["", "No wink"], ...winks],
-          id,
-        ),
-      ),
-    ],
-    verb: "Save",
-    subject: (state) => state.last_shot?.event,
-    submit(form, post) {
-      return post("events", {
-        type: "amend",
-        event: shot.event,
-        colour: form.get("colour"),
-        off_mat: form.getAll("off").filter(Boolean),
-      });
-    },
-  });
+  writer.ask({ ...amendingForm(shot, position.winks, players), subject: lastShot });
 }
 
 export function endGame(writer) {
@@ -152,7 +134,7 @@ export function typeResult(writer, title = "Type the result") {
   const result = new ResultFields(writer.state.players);
   writer.ask({
     title,
-    fields: [replacing(writer.state), result.elements],
+    fields: [replacing(writer.state) || (isInPlay(writer.state) && hint("Saving a result ends the game.")), result.elements],
     verb: "Save the result",
     submit: async (form, post) => post("events", await result.event(form)),
   });
@@ -188,11 +170,40 @@ export function usePhoto(writer, isMarking = false) {
       const order = form.get("as") === "final" ? finishingFrom(form) : [];
       const query = new URLSearchParams([["as", form.get("as")], ...order.map((each) => ["finishing_order", each])]);
       const file = form.get("photo").name ? form.get("photo") : last.file;
-      const read = (photo, signal) => post(`photos?${query}`, photo, signal).catch(askForTheOrder);
+      const read = (photos, signal) => readPhotos(writer, post, query, photos, signal);
       writer.lastPhoto = { game, file, use: form.get("as") };
       return (form.has("marking") ? askForCorners : sendPhoto)(file, read, { cancelled });
     },
   });
+}
+
+/** Only while the game stands as this page's last photo left it. */
+export const mayAddAPhoto = ({ state, lastRead: last }) =>
+  last?.game === state.game_id &&
+  last.event === state.last_step?.event &&
+  wantsAPhoto(state, last.photos.getAll("photo").length);
+
+export function addPhoto(writer) {
+  const { photos, query } = writer.lastRead;
+  // As in usePhoto, it is no second shot.
+  if (query.get("as") === "shot") query.set("as", "correction");
+  writer.ask({
+    title: ADD_A_PHOTO,
+    fields: [
+      writer.state.answers.length > 0 && h("p", { class: "alarm" }, "That drops your answers. Cancel keeps them."),
+      field("Photo", { type: "file", name: "photo", accept: "image/*,.heic", required: true }),
+      hint(HOW_TO_ADD),
+    ],
+    verb: "Read them together",
+    subject: (state) => state.last_step?.event,
+    submit: (form, post, cancelled) => readPhotos(writer, post, query, withPhotos(photos, form.get("photo")), cancelled),
+  });
+}
+
+async function readPhotos(writer, post, query, photos, cancelled) {
+  const { game_id: game, last_step: step } = await post(`photos?${query}`, photos, cancelled).catch(askForTheOrder);
+  writer.lastRead = { game, event: step.event, query, photos };
+  writer.onchange?.();
 }
 
 function askForTheOrder(error) {

@@ -3,6 +3,7 @@
 import { ask, hint } from "../lib/forms.js";
 import { get, write } from "../lib/server.js";
 import { COLOURS, SIDES, sideName } from "../lib/words.js";
+import { alarm } from "../parts/status.js";
 import { ResultFields, gameFields } from "./fields.js";
 import { nameFields, namesFrom } from "./names.js";
 
@@ -39,7 +40,7 @@ export function correctResult(game, done) {
   const result = new ResultFields(game.players);
   ask({
     title: "Correct the result",
-    fields: result.elements,
+    fields: [whatItReplaces(game), result.elements],
     verb: "Save the result",
     async submit(form) {
       try {
@@ -52,6 +53,11 @@ export function correctResult(game, done) {
       done();
     },
   });
+}
+
+function whatItReplaces({ over, result, provisional }) {
+  if (!over) return alarm("This game isn’t over. Saving a result ends it.");
+  return hint(result ? `This replaces the ${provisional ? "provisional " : ""}result of ${result.text}.` : "It has no result yet.");
 }
 
 export function voidGame(game, done) {

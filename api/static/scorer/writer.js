@@ -7,6 +7,10 @@ export class Writer {
   #feed;
   /** The photo that was sent last and its game, in case its corners need marking. */
   lastPhoto = null;
+  /** The form that was read last, its query, and the game and event that it gave, in case a photo is added to it. */
+  lastRead = null;
+  /** For when the page should offer something else, though the table hasn't changed. */
+  onchange = null;
 
   constructor(feed) {
     this.#feed = feed;
@@ -49,7 +53,7 @@ export class Writer {
     const [meant, about] = [this.meant, subject(this.state)];
     const post = async (path, body, signal) => {
       try {
-        await this.post(path, body, { ...meant, signal });
+        return await this.post(path, body, { ...meant, signal });
       } catch (error) {
         if (error.code !== "stale") throw error;
         const now = await get(`/api/tables/${this.state.table}`);
@@ -68,7 +72,9 @@ export class Writer {
 
   async #write(method, path, body, meant) {
     try {
-      this.#feed.accept(await write(method, `/api/tables/${this.state.table}/${path}`, body, meant));
+      const state = await write(method, `/api/tables/${this.state.table}/${path}`, body, meant);
+      this.#feed.accept(state);
+      return state;
     } catch (error) {
       this.#feed.refresh();
       throw error;
