@@ -11,7 +11,7 @@ from winkeye.api.access import SCORER_ONLY
 from winkeye.api.bodies import JsonBody, validated
 from winkeye.api.description import gives, takes
 from winkeye.api.requests import CameraChoice, CornersBody, KeepingChoice, MatChoice
-from winkeye.api.routes import phones
+from winkeye.api.routes import phones, rehearsal
 from winkeye.api.routes.games import GameId
 from winkeye.api.site import ThisSite, ThisTable
 from winkeye.hall.tables.table_json import CameraJson, camera_to_json
@@ -146,6 +146,7 @@ def save_report(site: ThisSite, game_id: GameId) -> Response:
     return StreamingResponse(parts, media_type="application/zip", headers=headers)
 
 
+scorers.include_router(rehearsal.router)
 router = APIRouter()
 router.include_router(scorers)
 router.include_router(phones.router)

@@ -9,6 +9,7 @@ from dataclasses import replace
 
 from winkeye.calibration.whole_mat.corners import checked_corners
 from winkeye.hall.storage.setups import Setups
+from winkeye.hall.tables.rehearsal import NOTICE, Rehearsal
 from winkeye.hall.tables.reports import accept, basis_of
 from winkeye.hall.tables.table import Table
 from winkeye.recorder.cameras.addresses import Source, SourceKind
@@ -28,6 +29,7 @@ SILENT_AFTER_S = 5.0
 HUNG_AFTER_S = 60.0
 RESTART_AFTER_S = 1.0
 PICTURE_WAIT_S = 10.0
+PICTURE_PX = 1920
 
 
 class Camera:
@@ -42,23 +44,27 @@ class Camera:
         self._child: Child | None = None
         self._heard_s = time.monotonic()
         self._setup_is_new = True
-        self._wants_jpeg = False
-        self._jpeg: bytes | None = None
+        self._wants_jpegs = frozenset[int]()
+        self._jpegs: dict[int, bytes] = {}
+        self.rehearsal: Rehearsal | None = None
+        self._was_rehearsing = False
         table.display.set_camera(CameraState(source.label))
         self._thread = threading.Thread(target=self._keep_running, name=f"camera {table.number}", daemon=True)
         self._thread.start()
 
-    def picture(self) -> bytes:
+    def picture(self, most_px: int = PICTURE_PX) -> bytes:
         """The newest frame, as a JPEG."""
         state = self._table.camera
         with self._changed:
-            last, self._wants_jpeg = self._jpeg, True
+            last, self._wants_jpegs = self._jpegs.get(most_px), self._wants_jpegs | {most_px}
             # An offline camera that has a status may be only busy.
             if state and (state.link is not Link.OFFLINE or state.status):
-                self._changed.wait_for(lambda: self._jpeg is not last or self._closed.is_set(), PICTURE_WAIT_S)
-            if self._jpeg is None or self._jpeg is last:
+                self._changed.wait_for(
+                    lambda: self._jpegs.get(most_px) is not last or self._closed.is_set(), PICTURE_WAIT_S
+                )
+            if self._jpegs.get(most_px) is last:
                 raise self._offline()
-            return self._jpeg
+            return self._jpegs[most_px]
 
     def set_corners(self, pixels: Sequence[Point] | None) -> None:
         """With None, the mat is looked for afresh."""
@@ -140,11 +146,18 @@ class Camera:
                 # With the disk full it is still used, and after a restart the mat is found again.
                 with suppress(WinkeyeError):
                     self._setups.save(self._table.number, self.source, self.setup)
-        if (judged := report.judged) and not (stored := table.stored).game.state.is_over:
+            is_rehearsing = bool(self.rehearsal and self.rehearsal.is_on)
+            # The follower starts afresh after a rehearsal, and its last report of one is refused like the rest.
+            is_ignored = is_rehearsing or self._was_rehearsing
+            self._setup_is_new |= self._was_rehearsing and not is_rehearsing
+            self._was_rehearsing = is_rehearsing
+        if is_rehearsing:
+            state = replace(state, trouble=state.trouble or NOTICE)
+        if (judged := report.judged) and not is_ignored and not (stored := table.stored).game.state.is_over:
             with table.lock:
                 now_s = table.clock.now_s()
             self.kept_frames.add(judged, stored, max(0.0, now_s - (time.monotonic() - judged.time_s)))
-        refused = bool(report.changes) and not accept(table, report)
+        refused = bool(report.changes) and (is_ignored or not accept(table, report))
         table.display.set_camera(replace(state, trouble=state.trouble or self.inbox.warning) if self.inbox else state)
         if report.mat_jpeg and report.basis:
             table.real_mat.keep(report.basis, report.mat_jpeg)
@@ -154,13 +167,14 @@ class Camera:
         basis, game = basis_of(stored), stored.game
         with self._changed:
             self._heard_s = time.monotonic()
-            if report.jpeg:
-                self._jpeg, self._wants_jpeg = report.jpeg, False
+            if report.jpegs:
+                self._jpegs.update(report.jpegs)
+                self._wants_jpegs = self._wants_jpegs.difference(report.jpegs)
                 self._changed.notify_all()
             setup, self._setup_is_new = self.setup if self._setup_is_new else None, False
             is_behind = bool(report.changes) or report.basis != basis
             news = (basis, game) if is_behind else None
-            return Reply(refused, news, setup, self._wants_jpeg, wants_mat, wants_judged, posted)
+            return Reply(refused, news, setup, self._wants_jpegs, wants_mat, wants_judged, posted)
 
 
 def _gone_silent(state: CameraState) -> CameraState:

@@ -25,7 +25,6 @@ OFFLINE_AFTER_S = 3.0
 DRIVER_HUNG_S = 30.0
 # One bad frame is skipped. This many in a row mean that the follower's memory is at fault.
 FAULTS_BEFORE_STARTING_AFRESH = 10
-PICTURE_PX = 1920
 
 
 def watch(pipe: Pipe, source: Source, follower_name: str) -> None:
@@ -44,8 +43,8 @@ def watch(pipe: Pipe, source: Source, follower_name: str) -> None:
             if not watcher.faults:
                 logging.getLogger(__name__).exception("A frame from %s couldn't be read", source.label)
             report = watcher.after_fault(error)
-        if reply.wants_jpeg and feed.newest:
-            report = replace(report, jpeg=jpeg(feed.newest.image, PICTURE_PX))
+        if newest := feed.newest:
+            report = replace(report, jpegs={most_px: jpeg(newest.image, most_px) for most_px in reply.wants_jpegs})
 
 
 class _Watcher:

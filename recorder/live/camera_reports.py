@@ -1,6 +1,7 @@
 """What a camera's process and the server say to each other. The camera reports, and the server replies to each."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 from winkeye.calibration.geometry import Calibration
@@ -40,7 +41,8 @@ class Report:
     """On the frames' time scale."""
     changes: tuple[Seen | NextGame, ...] = ()
     calibration: Calibration | None = None
-    jpeg: bytes | None = None
+    jpegs: Mapping[int, bytes] = field(default_factory=dict)
+    """The newest frame, by the most pixels across that it was wanted at."""
     mat_jpeg: bytes | None = None
     """The mat from above, as it stands in `basis`."""
     judged: Judged | None = None
@@ -52,7 +54,7 @@ class Reply:
     game: tuple[Basis, Game] | None = None
     setup: Setup | None = None
     """To begin again with."""
-    wants_jpeg: bool = False
+    wants_jpegs: frozenset[int] = frozenset()
     wants_mat: bool = False
     wants_judged: bool = False
     posted: Posted | None = None

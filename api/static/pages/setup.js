@@ -2,6 +2,7 @@
 
 import { Keeping } from "../cameras/keeping.js";
 import { PhoneLink } from "../cameras/phone-link.js";
+import { Rehearsal } from "../cameras/rehearsal.js";
 import { verdictOn } from "../cameras/verdict.js";
 import { button, fill, h, panel } from "../lib/dom.js";
 import { field, hint, matField } from "../lib/forms.js";
@@ -17,6 +18,7 @@ const REFRESH_MS = 1500;
 const table = numberInPath();
 const address = `/api/tables/${table}/camera`;
 const [picker, phoneLink, keeping] = [new CornerPicker(), new PhoneLink(address), new Keeping(address)];
+const rehearsal = new Rehearsal(address);
 const [choosing, cornering] = [new Problem(), new Problem()];
 const [alarms, verdict, present, found, cornerButtons] = ["alarms", "stack", "stack", "stack", "row"].map((name) =>
   h("div", { class: name }),
@@ -76,7 +78,7 @@ const bar = header(`Table ${table} set-up`, h("nav", { class: "about" }, ways));
 if (session.scorer) {
   picture.hidden = true;
   const side = h("aside", {}, panel("verdict", "Verdict", verdict), chooser, sizer, keeping.element);
-  document.body.replaceChildren(bar, alarms, h("main", { class: "setup" }, picture, side));
+  document.body.replaceChildren(bar, alarms, h("main", { class: "setup" }, h("div", { class: "stack views" }, picture, rehearsal.element), side));
   picker.onchange = () => {
     isMoved = true;
     draw();
@@ -92,7 +94,7 @@ async function keepLooking() {
     if (!document.hidden) {
       camera = await get(address);
       draw();
-      await Promise.all([showSize(), phoneLink.refresh(camera), keeping.refresh()]);
+      await Promise.all([showSize(), phoneLink.refresh(camera), keeping.refresh(), rehearsal.refresh(Boolean(camera?.mode))]);
       if (camera?.mode) await showPicture();
       fill(alarms, camera?.trouble && alarm(camera.trouble));
       picture.removeAttribute("data-old");
