@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 from typing_extensions import TypedDict
 
-from winkeye.hall.storage.games import StoredGame
+from winkeye.hall.storage.games import StoredGame, SummaryJson
 from winkeye.hall.tables.actions import (
     ActionJson,
     action_to_json,
@@ -70,6 +70,7 @@ class TableStateJson(OutcomeJson, UncertaintyJson, PlayJson):
     next_waits: Annotated[str | None, About("Why the next fixture can't begin yet.")]
     next_stage: Annotated[StageJson | None, About("What has been drawn from the present fixture's tournament.")]
     match_line: Annotated[str | None, About("The running total, if the fixture is one of a match.")]
+    last_game: Annotated[SummaryJson | None, About("The finished game before this, until this has a shot or ends.")]
     clock: ClockJson
     paused_by_restart: Annotated[bool, About("The server stopped, which paused the clock.")]
     void: bool
@@ -118,6 +119,7 @@ def table_to_json(showing: Showing) -> TableStateJson:
         "next_waits": showing.billing.next_waits,
         "next_stage": showing.billing.next_stage,
         "match_line": showing.billing.match_line,
+        "last_game": None if game.state.last_shot or game.state.is_over else showing.billing.last_game,
         **state,
         "clock": {**state["clock"], "at_server_time_s": round(showing.zero_s + game.state.clock.now_s, 3)},
         **uncertainty_to_json(reading),
