@@ -10,6 +10,7 @@ import { COLOURS, capital, versus } from "../lib/words.js";
 import { chip } from "../mat/wink.js";
 import { link } from "../parts/header.js";
 import { ADD_A_PHOTO } from "../reading/more-photos.js";
+import { fixtureOnOffer } from "./fixtures.js";
 import * as forms from "./game-forms.js";
 import { confirmResult, rename, summary } from "./record-forms.js";
 
@@ -121,7 +122,7 @@ export class Controls {
             this.#sends(["Let it stand", "Replay it"][n], { type: "ruling", event, decision }),
           )
         : kind === "gap" && phase !== "over" && button("Whose turn", () => forms.setTurn(this.#writer));
-    const next = forms.fixtureOnOffer(this.#writer.state);
+    const [next, wait] = [fixtureOnOffer(this.#writer.state), this.#writer.state.next_waits];
     return [
       this.#writer.state.paused_by_restart &&
         !isVoid &&
@@ -137,6 +138,7 @@ export class Controls {
             () => singly(() => this.#problem.attempt(() => this.#writer.startFixture(next.id))),
             { class: "primary", "data-key": next.id },
           ),
+          wait && hint(wait),
         ),
       phase === "squidge_off" &&
         (isNamed || view.kind === "live") &&

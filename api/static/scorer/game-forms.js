@@ -7,6 +7,7 @@ import { showsPlay } from "../parts/standing.js";
 import { ADD_A_PHOTO, HOW_TO_ADD, wantsAPhoto, withPhotos } from "../reading/more-photos.js";
 import { askForCorners, sendPhoto } from "../reading/upload.js";
 import { ResultFields, colourChoice, finishingFields, finishingFrom, gameFields } from "./fields.js";
+import { leavingWarning, undoWarning } from "./fixtures.js";
 import { nameFields, namesFrom } from "./names.js";
 import { amendingForm, rulingForm } from "./shot-forms.js";
 
@@ -21,8 +22,7 @@ export function newGame(writer) {
   writer.ask({
     title: "New game",
     fields: [
-      wasInPlay &&
-        h("p", { class: "alarm" }, "This table’s game isn’t over. It will be kept as it stands, with no result."),
+      leavingWarning(writer.state),
       (fixture || writer.state.next_fixture) &&
         hint("This is for a game outside the draw. It won’t count in the tournament."),
       nameFields({ match: fixture ? null : match }),
@@ -50,17 +50,11 @@ async function nameTheGameInPlay(table, game) {
   return true;
 }
 
-/** The table's next fixture, unless that would cut a game short or leave its result in doubt. */
-export function fixtureOnOffer({ next_fixture: next, fixture, phase, clock, result, provisional, void: isVoid }) {
-  const isFree = isVoid || (phase === "over" ? result && !provisional : !fixture && !clock.started);
-  return isFree ? next : null;
-}
-
 export function undo(writer) {
   const { event, text } = writer.state.last_event;
   writer.ask({
     title: "Take this back?",
-    fields: h("p", {}, text),
+    fields: [h("p", {}, text), undoWarning(writer.state)],
     verb: "Take it back",
     subject: (state) => state.last_event?.event,
     submit: (_, post) => post("events", { type: "undo", event }),
