@@ -12,6 +12,8 @@ from functools import partial
 from typing import Any, TypeVar
 
 import uvicorn
+from fastapi import FastAPI
+from fastapi.routing import iter_route_contexts
 from sse_starlette.sse import SendTimeoutError
 from starlette.types import ASGIApp
 
@@ -72,6 +74,9 @@ class Server(uvicorn.Server):
 def run(server: Server, listener: socket.socket) -> None:
     allow_many_connections()
     sys.setswitchinterval(THREAD_TURN_S)
+    if isinstance(app := server.config.app, FastAPI):
+        # FastAPI would build each route when it is first looked for, on the event loop, and keep a live write waiting.
+        list(iter_route_contexts(app.routes))
     # Every request stops while the collector goes through the libraries' objects, which are never freed.
     gc.freeze()
     logging.getLogger("uvicorn.error").addFilter(_is_a_fault)
