@@ -28,7 +28,7 @@ from winkeye.rules.formats.shapes import Json
 
 DELAY_LIMIT_S, GROWTH_LIMIT, REFUSAL_LIMIT_S = 0.25, 15.0, 2.0
 CAP_BYTES = 10**9
-SHOTS_A_GAME = 100
+SHOTS_A_GAME, PADDING = 100, 15_000
 PLAYERS = {"blue": "Ann", "red": "Ann", "green": "Bo", "yellow": "Bo"}
 
 _games = count(1)
@@ -42,11 +42,10 @@ def record(shots: int, undos: int = 0) -> Json:
     return {"format": 1, "mode": "singles", "first": "blue", "players": PLAYERS, "events": events}
 
 
-def padded(lists: int) -> Json:
-    """A game whose one shot carries that many empty lists."""
-    game = record(1)
-    game["events"][0] |= {"extra": [[]] * lists}
-    return game
+def padded(shots: int) -> Json:
+    """Each shot carries as many empty lists as an event has room for."""
+    game = record(shots)
+    return game | {"events": [shot | {"extra": [[]] * PADDING} for shot in game["events"]]}
 
 
 def file_of(*records: Json) -> bytes:
@@ -103,7 +102,7 @@ def delays(server: Server) -> list[bool]:
     longest = record(1400, 1400)
     longest["events"] += [{"type": "tick", "time_s": 200}] * (MOST_EVENTS - 2801)
     imports = {
-        "a record that is padded to the limit": file_of(padded(MOST_VALUES // 2 - 200)),
+        "a record that is padded to the limit": file_of(padded(MOST_VALUES // (2 * PADDING))),
         "an ordinary game": file_of(record(SHOTS_A_GAME)),
         "1,000 shots and 500 undos": file_of(record(1000, 500)),
         "the longest record": file_of(longest),
@@ -132,7 +131,7 @@ def refusals(server: Server) -> list[bool]:
     files = {
         "a 29 MB record of empty lists": file_of(record(1) | {"extra": [[]] * 10_000_000}),
         "a 3 MB one": file_of(record(1) | {"extra": [[]] * 1_000_000}),
-        "a 4 MB one, with them in an event": file_of(padded(1_300_000)),
+        "a 4 MB one, with them in its events": file_of(padded(85)),
         "a video of 16,000 × 16,000": huge_video(),
     }
     if sys.platform == "linux":

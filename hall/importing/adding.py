@@ -11,7 +11,7 @@ from winkeye.rules.match import player_key
 
 
 def add_game(hall: Hall, arrival: Arrival) -> tuple[int, list[str]]:
-    """Its id, and what to tell the scorer. The table of imports is left to catch up with a new game."""
+    """Its id, and what to tell the scorer. A new game isn't replayed until somebody opens it."""
     if twin_of(hall.database, arrival) is None:
         with hall.log.transaction():
             summary = _added(hall, arrival)

@@ -108,9 +108,6 @@ class Importer:
             with self._lock:
                 self._reader = None
             child.close()
-            if job.games:
-                with self._hall.imports_table().held():
-                    pass
 
     def _add(self, job: Import, arrival: Arrival) -> None:
         # It must be there before its games are listed.

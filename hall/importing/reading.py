@@ -28,6 +28,8 @@ LARGEST_FILE_BYTES, MOST_GAMES = 32 * 2**20, 1000
 LARGEST_RECORD, MOST_EVENTS = 4 * 2**20, 5000
 # Reading costs by the value, and 4 MB of empty lists has several times as many as 4 MB of shots.
 MOST_VALUES = 400_000
+# The server parses an event at one go, and no other thread runs meanwhile. A shot is about 3 KB.
+LARGEST_EVENT = 64 * 2**10
 # All but the events.
 LARGEST_HEADING = 16 * 2**10
 
@@ -126,6 +128,8 @@ def _check_size(record: object, text: str, name: str) -> None:
     if isinstance(record, dict):
         if isinstance(events := record.get("events"), list) and len(events) > MOST_EVENTS:
             raise _too_large(f"{name} has over {MOST_EVENTS:,} events. {_NO_GAME}")
+        if isinstance(events, list) and any(len(json.dumps(event)) > LARGEST_EVENT for event in events):
+            raise _too_large(f"{name} has an event of over {LARGEST_EVENT // 2**10} KB. Leave out its extra fields.")
         if len(json.dumps(record | {"events": []})) > LARGEST_HEADING:
             raise _too_large(f"{name} has over {LARGEST_HEADING // 2**10} KB besides its events. Leave that out.")
 

@@ -54,6 +54,15 @@ def test_a_record_counts_once_and_disturbs_no_table(scorer, game):
     }
 
 
+def test_the_server_replays_no_game_to_import_it(scorer, hall, monkeypatch):
+    loaded = []
+    hall.imports_table()
+    monkeypatch.setattr(hall.log, "what_is_left", loaded.append)
+    ok(scorer.post("/api/desk/imports", content=json.dumps(RECORD)))
+    assert finished(scorer)[0]["stage"] == "done"
+    assert loaded == []
+
+
 def add(hall, record):
     game_id, notes = add_game(hall, arrival_of(replay(record_from_json(record)), {}))
     return game_id, " ".join(notes)
@@ -146,6 +155,7 @@ def test_records_are_read_as_windows_saves_them(tmp_path, encoding):
         (json.dumps(RECORD | {"extra": [[]] * 10_000}), "besides its events"),
         (json.dumps(RECORD | {"events": [CORRECTION | {"extra": [[]] * 1000}] * 201}), "400,000 values"),
         (json.dumps(RECORD | {"events": [{"type": "tick", "time_s": 1}] * 5001}), "5,000 events"),
+        (json.dumps(RECORD | {"events": [CORRECTION | {"extra": [[]] * 20_000}]}), "event of over 64 KB"),
         ("{}" * 1001, "1,000 games"),
     ],
     ids=lambda text: text[:16],
