@@ -15,6 +15,15 @@ def confirm(page, verb):
     page.get_by_role("dialog").get_by_role("button", name=verb).click()
 
 
+def take_the_guesses(page):
+    """On a card of several rows, for those with nothing chosen."""
+    rows = page.locator(".question:visible fieldset")
+    expect(rows.first).to_be_visible()
+    for row in rows.all():
+        if not row.locator(":checked").count():
+            row.locator("[value='0']").check()
+
+
 def wink(page, wink_id):
     return page.locator(f".felt [data-key={wink_id}]")
 

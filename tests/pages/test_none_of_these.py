@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.pages.looking import PILE, edit, press, show_reading, state_of
+from tests.pages.looking import PILE, edit, press, show_reading, state_of, take_the_guesses
 from tests.pages.rig import PHONE
 
 
@@ -49,6 +49,7 @@ def answer_none_for_red(page):
 def test_a_close_ups_score_is_provisional_until_its_question_is_answered(close_up):
     expect(close_up.locator(".score")).to_be_visible()
     expect(close_up.locator(".total")).to_contain_text("Provisional")
+    take_the_guesses(close_up)
     press(close_up, "That’s right")
     expect(close_up.locator(".state-of-play")).to_contain_text("All 24 winks are accounted for")
     expect(close_up.locator(".total")).not_to_contain_text("Provisional")

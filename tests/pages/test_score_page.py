@@ -6,7 +6,7 @@ import zipfile
 import pytest
 from playwright.sync_api import expect
 
-from tests.pages.looking import edit, press, saved, show_reading, wink
+from tests.pages.looking import edit, press, saved, show_reading, take_the_guesses, wink
 from tests.pages.rig import PHONE
 from tests.recorder.stand_ins import SQUOP_IN_DOUBT, jpeg_of, position
 from winkeye.rules.formats.position_json import position_from_json
@@ -36,7 +36,8 @@ def test_the_pot_is_one_question_whose_answer_outlasts_a_reload(page, samples):
     expect(page.locator(".tally[data-doubt]").first).to_be_visible()
     guessed = page.locator(".tiddlies").all_text_contents()
 
-    question.get_by_role("radio").nth(1).check()
+    question.locator("[value='1']").first.check()
+    take_the_guesses(page)
     question.get_by_role("button").click()
     expect(question).to_have_count(0)
     answered = page.locator(".tiddlies").all_text_contents()
@@ -97,6 +98,8 @@ def test_a_close_up_has_a_provisional_score_until_one_question_about_the_rest_is
     upload(page, samples / "close-up.jpg")
     expect(page.locator(".total")).to_contain_text("Provisional")
     question = page.locator(".question", has_text="doesn't show these winks")
+    expect(question.get_by_role("button", name="That’s right")).to_be_disabled()
+    take_the_guesses(page)
     question.get_by_role("button", name="That’s right").click()
     expect(question).to_have_count(0)
     expect(page.locator(".score")).to_have_count(1)

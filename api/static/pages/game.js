@@ -40,7 +40,7 @@ const main = h(
   h(
     "aside",
     {},
-    past?.elements,
+    past?.place,
     session.scorer && panel("controls", "Scorer", corrections),
     board.realMat.element,
     board.piles,

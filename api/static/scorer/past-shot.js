@@ -35,6 +35,8 @@ export class PastShot {
   /** @type {{address: string, past: Schemas["PastShot"]} | null} */
   #fetched = null;
   #asked = "";
+  /** Its panels follow this on the page, while there is a shot on show. */
+  place = document.createComment("");
 
   /**
    * @param {import("../parts/board.js").Board} board
@@ -56,8 +58,6 @@ export class PastShot {
       () => this.correction.begin(),
     );
     this.#panel.append(this.#questions.element);
-    this.#panel.hidden = true;
-    this.elements = [this.#panel, this.correction.editor.element];
   }
 
   /**
@@ -78,7 +78,9 @@ export class PastShot {
   }
 
   draw() {
-    this.#panel.hidden = !this.#shown;
+    const panels = [this.#panel, this.correction.editor.element];
+    if (!this.#shown) panels.forEach((each) => each.remove());
+    else if (!this.#panel.isConnected) this.place.after(...panels);
     this.#questions.show(this.#past?.reading.doubts ?? []);
     this.correction.draw();
     if (!this.#shown) return;

@@ -30,7 +30,7 @@ export function scorersTools(feed, board, timeline, table, redraw) {
   setInterval(() => feed.state && bell.watch(feed.state, feed.serverTime), 250);
   addEventListener("click", () => feed.state && controls.draw());
   return {
-    elements: [controls.quick, past.elements, forTheLiveGame.slice(0, 3), correction.editor.element, controls.element],
+    elements: [controls.quick, past.place, forTheLiveGame.slice(0, 3), correction.editor.element, controls.element],
     /** What a draft has the board show. */
     get standing() {
       return correction.standing ?? past.correction.standing;
