@@ -181,14 +181,8 @@ def test_a_photos_pot_is_one_card_and_back_stays_on_the_page(server, touch):
     expect(page.locator(".handle")).to_have_count(0)
 
 
-@pytest.fixture
-def phone(visit):
-    screen = {"viewport": {"width": 390, "height": 720}, "has_touch": True, "is_mobile": True}
-    return lambda url: visit(url, scorer=True, screen=screen)
-
-
-def test_an_order_of_finishing_has_no_gap_and_outlasts_an_edit(server, phone):
-    page = phone(f"{server.url}/score")
+def test_an_order_of_finishing_has_no_gap_and_outlasts_an_edit(server, touch):
+    page = touch(f"{server.url}/score")
     show_reading(page, server, position("blue-1", potted=GREEN_OUT))
     tap(page, "Give the order")
     page.get_by_label("Second").select_option("red")
@@ -208,8 +202,8 @@ def test_an_order_of_finishing_has_no_gap_and_outlasts_an_edit(server, phone):
     expect(page.locator(".given")).to_be_hidden()
 
 
-def test_a_question_that_cannot_change_the_points_waits_to_be_asked_for(server, phone):
-    page = phone(f"{server.url}/score")
+def test_a_question_that_cannot_change_the_points_waits_to_be_asked_for(server, touch):
+    page = touch(f"{server.url}/score")
     reply = show_reading(page, server, position("blue-1", "green-1") | {"doubts": [SQUOP_IN_DOUBT]})
     tap(page, "Another photo")
     reply["doubts"][0]["changes_points"] = False
@@ -221,9 +215,9 @@ def test_a_question_that_cannot_change_the_points_waits_to_be_asked_for(server, 
     expect(page.locator(".question .meant")).to_have_count(2)
 
 
-def test_a_repeated_question_is_folded_away_until_the_game_is_over(server, phone):
+def test_a_repeated_question_is_folded_away_until_the_game_is_over(server, touch):
     server.play(shot("blue-1", "green-1", doubts=[SQUOP_IN_DOUBT]))
-    page = phone(f"{server.url}/tables/1")
+    page = touch(f"{server.url}/tables/1")
     expect(page.locator(".questions:visible h2")).to_have_text("1 question for you")
 
     def repeated(route):
@@ -245,8 +239,8 @@ def test_a_repeated_question_is_folded_away_until_the_game_is_over(server, phone
     page.unroute_all(behavior="ignoreErrors")
 
 
-def test_a_photo_is_added_to_a_tables_until_there_are_four_or_play_moves_on(server, phone):
-    page = phone(f"{server.url}/tables/1")
+def test_a_photo_is_added_to_a_tables_until_there_are_four_or_play_moves_on(server, touch):
+    page = touch(f"{server.url}/tables/1")
     page.add_init_script(
         """const send = fetch;
         window.fetch = (url, options) => {
@@ -277,8 +271,8 @@ def test_a_photo_is_added_to_a_tables_until_there_are_four_or_play_moves_on(serv
     expect(page.get_by_role("button", name=add)).to_have_count(0)
 
 
-def test_an_upload_is_cancelled_and_four_counts_give_the_score(server, phone):
-    page = phone(f"{server.url}/score")
+def test_an_upload_is_cancelled_and_four_counts_give_the_score(server, touch):
+    page = touch(f"{server.url}/score")
     page.route("**/api/score?*", lambda _: None)
     page.get_by_label("Choose a photo").set_input_files({"name": "a.jpg", "mimeType": "", "buffer": jpeg_of(9)})
     with page.expect_event("requestfailed"):
@@ -289,9 +283,9 @@ def test_an_upload_is_cancelled_and_four_counts_give_the_score(server, phone):
     expect(page.locator(".alarms")).to_be_hidden()
 
 
-def test_names_that_are_typed_as_play_begins_go_to_the_game_in_play(server, phone):
+def test_names_that_are_typed_as_play_begins_go_to_the_game_in_play(server, touch):
     game = server.begin(players={}, first=None)["game_id"]
-    page = phone(f"{server.url}/tables/1")
+    page = touch(f"{server.url}/tables/1")
     tap(page, "Set up the game")
     page.get_by_role("combobox", name="Blue").fill("Home 7")
     server.play({"type": "start", "first": "red"}, shot("red-1"))
@@ -300,9 +294,9 @@ def test_names_that_are_typed_as_play_begins_go_to_the_game_in_play(server, phon
     assert server.state()["game_id"] == game
 
 
-def test_what_would_end_a_game_says_so_and_a_void_one_shows_it(server, phone, visit):
+def test_what_would_end_a_game_says_so_and_a_void_one_shows_it(server, touch, visit):
     game = server.play({"type": "start", "first": "blue"})["game_id"]
-    page = phone(f"{server.url}/games/{game}")
+    page = touch(f"{server.url}/games/{game}")
     tap(page, "Correct the result")
     expect(page.get_by_role("dialog")).to_contain_text("Saving a result ends it")
     page.goto(f"{server.url}/tables/1")
@@ -333,10 +327,10 @@ def test_a_doubt_that_could_not_change_the_score_says_so_in_the_replay_too(serve
     expect(page.locator(".total")).to_contain_text("The doubts can’t change it")
 
 
-def test_after_a_restart_the_refusal_goes_and_the_scorer_is_asked_to_resume(own_server, phone):
+def test_after_a_restart_the_refusal_goes_and_the_scorer_is_asked_to_resume(own_server, touch):
     own_server.begin()
     own_server.play(shot("blue-1"))
-    page = phone(f"{own_server.url}/tables/1")
+    page = touch(f"{own_server.url}/tables/1")
     expect_tiddlies(page, 1, 0, 0, 0)
     own_server.interrupt()
     tap(page, "Pass")
@@ -347,14 +341,14 @@ def test_after_a_restart_the_refusal_goes_and_the_scorer_is_asked_to_resume(own_
     expect(page.locator(".quick .problem")).to_be_hidden()
 
 
-def test_a_rehearsal_passes_on_a_render_and_blames_the_light_on_a_dark_one(own_server, phone, samples):
+def test_a_rehearsal_passes_on_a_render_and_blames_the_light_on_a_dark_one(own_server, touch, samples):
     image = cv2.imread(str(samples / "hidden-in-pot.jpg"))
     leaning = cv2.ellipse(image.copy(), (image.shape[1] // 3, 0), (260, 1400), 0, 0, 360, (110, 50, 40), -1)
     bright, dark, covered = (cv2.imencode(".jpg", each)[1].tobytes() for each in (image, image // 6, leaning))
     with closing(MjpegCamera()) as camera:
         camera.jpeg = dark
         own_server.request("PUT", "/api/tables/1/camera", json={"source": camera.address})
-        page = phone(f"{own_server.url}/tables/1/setup")
+        page = touch(f"{own_server.url}/tables/1/setup")
         tap(page, "Rehearse for a minute")
         tap(page, "Check it")
         steps = page.locator(".rehearsal li")
