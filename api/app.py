@@ -15,6 +15,7 @@ from winkeye.api.desk.reception import Reception
 from winkeye.api.errors import handle_errors
 from winkeye.api.routes import (
     cameras,
+    diagrams,
     equipment,
     games,
     links,
@@ -67,6 +68,7 @@ def create_app(hall: Hall, settings: Settings, reception: Reception | None = Non
         table_writes,
         cameras,
         games,
+        diagrams,
         results,
         tournaments,
         links,

@@ -1,5 +1,6 @@
 """The camera scorer for tournament tiddlywinks. Only the names exported here are public."""
 
+from winkeye.drawing import draw_position
 from winkeye.files import read_position, read_record
 from winkeye.photos import read_photo
 from winkeye.readings.reading import Reading
@@ -43,6 +44,7 @@ __all__ = [
     "Wink",
     "WinkeyeError",
     "describe",
+    "draw_position",
     "event_from_json",
     "event_to_json",
     "handicapped",

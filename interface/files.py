@@ -30,10 +30,16 @@ def read_json(path: str | Path, code: str) -> object:
 
 
 def read_position(path: str | Path, any_set: bool = False) -> Position:
-    """A saved position or reading."""
+    """A saved position or reading.
+
+    >>> position = winkeye.read_position("position.json")
+    """
     return position_from_json(read_json(path, "bad_position"), any_set)
 
 
 def read_record(path: str | Path) -> Record:
-    """A saved game, ready for `replay`."""
+    """A saved game, ready for `replay`.
+
+    >>> game = winkeye.replay(winkeye.read_record("game.json"))
+    """
     return record_from_json(read_json(path, "bad_record"))

@@ -4,10 +4,13 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from typing import Protocol, Self, TypeVar
 
-from winkeye.readings.reading import Reading
+from winkeye.rules.doubts import Doubt
 from winkeye.rules.equipment import POT_BASE_RADIUS_MM, TOURNAMENT_MAT, Mat, Point
 from winkeye.rules.errors import WinkeyeError
+from winkeye.rules.formats.fields import Field
+from winkeye.rules.formats.position_json import read_point
 from winkeye.rules.movement import LEAST_MOVE_MM, distance_mm
 from winkeye.rules.position import Position, Squop, State, Wink
 
@@ -35,7 +38,33 @@ class Edit:
     other: str | None = None
 
 
-def edited(reading: Reading, changes: Iterable[Edit], mat: Mat = TOURNAMENT_MAT) -> Reading:
+class Editable(Protocol):
+    """A `Reading`, which itself imports this module."""
+
+    @property
+    def position(self) -> Position: ...
+    @property
+    def doubts(self) -> tuple[Doubt, ...]: ...
+    def updated(self, position: Position, *, placed: set[str], called: list[tuple[str, str]]) -> Self: ...
+    def in_order(self) -> Self: ...
+
+
+Edited = TypeVar("Edited", bound=Editable)
+
+
+def edits_from_json(data: object) -> list[Edit]:
+    return [
+        Edit(
+            item["action"].choice(Action),
+            item["wink"].word(),
+            item["mm"].optional(read_point),
+            item["other"].optional(Field.word),
+        )
+        for item in Field(data, "bad_request", "The changes").items()
+    ]
+
+
+def edited(reading: Edited, changes: Iterable[Edit], mat: Mat = TOURNAMENT_MAT) -> Edited:
     for change in changes:
         before = reading.position.completed()
         after = _changed(before, change, mat)
@@ -151,7 +180,7 @@ def _called(change: Edit, before: Position, after: Position) -> list[tuple[str, 
     return pairs
 
 
-def _ruled_out(change: Edit, reading: Reading) -> list[tuple[str, str]]:
+def _ruled_out(change: Edit, reading: Editable) -> list[tuple[str, str]]:
     """To uncover a wink answers each question whose other answers would all put something on it."""
     if change.action is not Action.UNCOVER:
         return []

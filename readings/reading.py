@@ -1,14 +1,15 @@
 """A position with its doubts, and how far those doubts could move the score."""
 
 import itertools
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 
+from winkeye.readings.editing import edited, edits_from_json
 from winkeye.readings.updating import News, updated_doubts
 from winkeye.rules.doubts import Answer, Choice, Doubt, DoubtKind, about_the_hidden
-from winkeye.rules.equipment import WINKS_PER_COLOUR, Colour
+from winkeye.rules.equipment import WINKS_PER_COLOUR, Colour, Mat
 from winkeye.rules.errors import WinkeyeError
 from winkeye.rules.position import FULL_SET, Position, State
 from winkeye.rules.scoring import TIDDLIES_FOR, Score, points_on_tiddlies, position_score, score_of, tiddlies
@@ -20,6 +21,13 @@ POTTED_OUT_TIDDLIES = WINKS_PER_COLOUR * TIDDLIES_FOR[State.POTTED]
 
 @dataclass(frozen=True)
 class Reading:
+    """A position, and what is in doubt about it.
+
+    >>> reading = winkeye.reading_from_json({"winks": [{"id": "blue-1", "state": "potted"}]})
+    >>> reading.tiddly_range["blue"]
+    (3, 3)
+    """
+
     position: Position
     doubts: tuple[Doubt, ...] = ()
     whole_mat: bool = True
@@ -84,6 +92,15 @@ class Reading:
             news = News(self.position, position, placed=placed, called=frozenset(map(frozenset, pairs)))
         reading, then = self._after(news, rest), [choice for answer in told for choice in answer.then]
         return replace(reading, doubts=(*reading.doubts, *([about_the_hidden(then)] if then else []))).in_order()
+
+    def edited(self, changes: Sequence[Mapping[str, object]], mat: Mapping[str, float] | None = None) -> "Reading":
+        """As `POST /api/score/edit`. A `mat` has `length_mm` and `width_mm`.
+
+        >>> reading = winkeye.reading_from_json({"winks": []})
+        >>> reading.edited([{"action": "pot", "wink": "red-1"}]).tiddlies["red"]
+        3
+        """
+        return edited(self, edits_from_json(changes), Mat(**mat or {}))
 
     def updated(
         self,

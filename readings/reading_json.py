@@ -35,6 +35,12 @@ class SavedReadingJson(UncertaintyJson, CountsJson, PositionJson):
 
 
 def reading_to_json(reading: Reading, source: str | None = None) -> SavedReadingJson:
+    """What `winkeye score --json` prints.
+
+    >>> reading = winkeye.reading_from_json({"winks": [{"id": "blue-1", "state": "potted"}]})
+    >>> winkeye.reading_to_json(reading)["score"]["text"]
+    '5–2'
+    """
     position = reading.position
     return {
         "source": source,
@@ -58,7 +64,11 @@ def uncertainty_to_json(reading: Reading) -> UncertaintyJson:
 
 
 def reading_from_json(data: object, any_set: bool = False) -> Reading:
-    """A position, with the doubts it was saved with: saving a reading must not make it certain."""
+    """A position, with the doubts it was saved with: saving a reading must not make it certain.
+
+    >>> winkeye.reading_from_json({"winks": [{"id": "blue-1", "state": "potted"}]}).tiddlies["blue"]
+    3
+    """
     field = Field(data, "bad_position", "The position")
     position = read_position(field, any_set)
     whole_mat = field["whole_mat"].optional(Field.boolean)

@@ -8,6 +8,12 @@ from winkeye.rules.position import Position, Squop, Wink
 
 
 class DoubtKind(StrEnum):
+    """What a doubt is about.
+
+    >>> winkeye.DoubtKind.POT == "pot"
+    True
+    """
+
     CLOSE_CALL = "close_call"
     ORDER = "order"
     POT = "pot"
@@ -71,7 +77,11 @@ class Choice:
 
 @dataclass(frozen=True)
 class Doubt:
-    """Most doubts are one choice. The pot's has one for each colour. With none, its winks could be anywhere."""
+    """Most doubts are one choice. The pot's has one for each colour. With none, its winks could be anywhere.
+
+    >>> winkeye.Doubt(kind=winkeye.DoubtKind.POT, winks=("red-1",), message="Is it in the pot?").winks
+    ('red-1',)
+    """
 
     kind: DoubtKind | str
     """Other programs may give kinds of their own."""

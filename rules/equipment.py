@@ -13,7 +13,11 @@ POT_BASE_RADIUS_MM = 19.0
 
 
 class Colour(StrEnum):
-    """In the order of play."""
+    """In the order of play.
+
+    >>> winkeye.Colour("red") == "red"
+    True
+    """
 
     BLUE = "blue"
     GREEN = "green"
@@ -22,6 +26,12 @@ class Colour(StrEnum):
 
 
 class Size(StrEnum):
+    """Each colour has two large winks and four small.
+
+    >>> winkeye.Size.LARGE.radius_mm
+    11.0
+    """
+
     LARGE = "large"
     SMALL = "small"
 

@@ -2,7 +2,11 @@
 
 
 class WinkeyeError(Exception):
-    """Bad input: a `code` for programs, and a `message` that names the cause and the remedy."""
+    """Bad input: a `code` for programs, and a `message` that names the cause and the remedy.
+
+    >>> winkeye.WinkeyeError("bad_position", "Give the winks.").code
+    'bad_position'
+    """
 
     def __init__(self, code: str, message: str) -> None:
         super().__init__(code, message)

@@ -20,6 +20,13 @@ _APOSTROPHES = str.maketrans(dict.fromkeys("\u2018\u2019\u201b\u02bc\u2032\u00b4
 
 @dataclass(frozen=True)
 class GameResult:
+    """Who played, and the score.
+
+    >>> game = winkeye.GameResult({"blue": "Ann", "green": "Bo"}, winkeye.parse_score("5-2"))
+    >>> print(game.score.blue_red)
+    5
+    """
+
     players: Mapping[Colour, str]
     score: Score
 
@@ -67,6 +74,10 @@ def handicapped(game: GameResult, handicaps: Handicaps) -> Score:
     """A quarter of the difference in summed handicaps moves to the side with the lower sum.
 
     A lone player counts twice. A game in which anyone has no handicap is scored level.
+
+    >>> game = winkeye.GameResult({"blue": "Ann", "green": "Bo"}, winkeye.parse_score("5-2"))
+    >>> winkeye.score_text(winkeye.handicapped(game, {"Ann": 4, "Bo": 2}))
+    '4–3'
     """
     known = {player_key(name): Fraction(str(handicap)) for name, handicap in handicaps.items()}
     teams = [game.team(side).keys() for side in Side]
@@ -77,7 +88,12 @@ def handicapped(game: GameResult, handicaps: Handicaps) -> Score:
 
 
 def match_score(games: Iterable[GameResult], handicaps: Handicaps | None = None) -> Score:
-    """Teams may change colours between games. The total's `blue_red` is the team that had them in the first."""
+    """Teams may change colours between games. The total's `blue_red` is the team that had them in the first.
+
+    >>> game = winkeye.GameResult({"blue": "Ann", "green": "Bo"}, winkeye.parse_score("5-2"))
+    >>> winkeye.score_text(winkeye.match_score([game, game]))
+    '10–4'
+    """
     scores, teams = [], None
     for number, game in enumerate(games, 1):
         these = [set(game.team(side)) for side in Side]
@@ -90,7 +106,12 @@ def match_score(games: Iterable[GameResult], handicaps: Handicaps | None = None)
 
 
 def standings(games: Iterable[GameResult], handicaps: Handicaps | None = None) -> list[Standing]:
-    """Each player takes their side's score once a game, whether they had one colour or both."""
+    """Each player takes their side's score once a game, whether they had one colour or both.
+
+    >>> game = winkeye.GameResult({"blue": "Ann", "green": "Bo"}, winkeye.parse_score("5-2"))
+    >>> [row.player for row in winkeye.standings([game])]
+    ['Ann', 'Bo']
+    """
     names: dict[str, str] = {}
     scores: dict[str, list[Fraction]] = defaultdict(list)
     for game in games:

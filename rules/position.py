@@ -8,6 +8,12 @@ from winkeye.rules.equipment import WINKS_PER_COLOUR, Colour, Point, Size
 
 
 class State(StrEnum):
+    """Where a wink is.
+
+    >>> winkeye.State.POTTED == "potted"
+    True
+    """
+
     FREE = "free"
     SQUOPPED = "squopped"
     POTTED = "potted"
@@ -17,6 +23,13 @@ class State(StrEnum):
 
 @dataclass(frozen=True)
 class Wink:
+    """One wink. `mm` is from the pot, with x along the mat.
+
+    >>> position = winkeye.position_from_json({"winks": [{"id": "blue-1", "state": "potted"}]})
+    >>> position.wink("blue-1").in_play
+    False
+    """
+
     id: str
     colour: Colour
     size: Size
@@ -24,6 +37,11 @@ class Wink:
     seen: bool = True
     mm: Point | None = None
     pixel: Point | None = None
+
+    @property
+    def name(self) -> str:
+        """No drawing shows the number in its id."""
+        return f"{self.size} {self.colour}"
 
     @property
     def in_play(self) -> bool:
@@ -37,6 +55,12 @@ class Wink:
 
 @dataclass(frozen=True)
 class Squop:
+    """One wink over another, by their ids.
+
+    >>> winkeye.Squop("blue-1", "green-3").under
+    'green-3'
+    """
+
     over: str
     under: str
     overlap_mm: float | None = None
@@ -44,6 +68,13 @@ class Squop:
 
 @dataclass(frozen=True)
 class Position:
+    """The winks and their squops.
+
+    >>> position = winkeye.position_from_json({"winks": [{"id": "blue-1", "state": "potted"}]})
+    >>> position.count(winkeye.Colour.BLUE, winkeye.State.POTTED)
+    1
+    """
+
     winks: tuple[Wink, ...]
     squops: tuple[Squop, ...] = ()
 

@@ -23,7 +23,11 @@ Places = tuple[frozenset[Colour], ...]
 
 @dataclass(frozen=True)
 class Score:
-    """Each side's points, for a game or a match."""
+    """Each side's points, for a game or a match.
+
+    >>> print(winkeye.parse_score("2-5").winner)
+    green_yellow
+    """
 
     blue_red: Fraction
     green_yellow: Fraction
@@ -53,7 +57,12 @@ class Score:
 
 
 def tiddlies(position: Position) -> dict[Colour, int]:
-    """Three for a potted wink, and one for an unsquopped wink in play."""
+    """Three for a potted wink, and one for an unsquopped wink in play.
+
+    >>> position = winkeye.position_from_json({"winks": [{"id": "blue-1", "state": "potted"}]})
+    >>> winkeye.tiddlies(position)["blue"]
+    3
+    """
     counts = dict.fromkeys(Colour, 0)
     for wink in position.winks:
         counts[wink.colour] += TIDDLIES_FOR.get(wink.state, 0)
@@ -84,7 +93,12 @@ def _points_on_counts(counts: tuple[int, ...]) -> Points:
 
 
 def position_points(position: Position) -> dict[Colour, Fraction] | None:
-    """None after a pot-out, since one position doesn't show the order of finishing."""
+    """None after a pot-out, since one position doesn't show the order of finishing.
+
+    >>> position = winkeye.position_from_json({"winks": [{"id": "blue-1", "state": "potted"}]})
+    >>> print(winkeye.position_points(position)["blue"])
+    4
+    """
     return None if position.potted_out else points_on_tiddlies(tiddlies(position))
 
 
@@ -95,5 +109,11 @@ def score_of(points: Points, pot_out: bool = False) -> Score:
 
 
 def position_score(position: Position) -> Score | None:
+    """None after a pot-out.
+
+    >>> position = winkeye.position_from_json({"winks": [{"id": "blue-1", "state": "potted"}]})
+    >>> winkeye.score_text(winkeye.position_score(position))
+    '5–2'
+    """
     points = position_points(position)
     return None if points is None else score_of(points)

@@ -8,6 +8,12 @@ _ORDER = tuple(Colour)
 
 
 class Side(StrEnum):
+    """A partnership.
+
+    >>> print(winkeye.Side.of(winkeye.Colour.RED))
+    blue_red
+    """
+
     BLUE_RED = "blue_red"
     GREEN_YELLOW = "green_yellow"
 

@@ -13,6 +13,10 @@ def squidge_off_leaders(
     """The colour nearest to the pot, or the tied colours, who play again and are then `among`.
 
     Distances that differ by no more than `tolerance_mm` are tied.
+
+    >>> position = winkeye.position_from_json({"winks": [{"id": "blue-1", "state": "potted"}]})
+    >>> print(*winkeye.squidge_off_leaders(position))
+    blue
     """
     distances = {colour: min(map(_from_pot_mm, position.winks_of(colour)), default=math.inf) for colour in among}
     nearest = min(distances.values())

@@ -23,6 +23,7 @@ from winkeye.hall.tables.actions import entering
 from winkeye.hall.tables.evidence import doubt_picture
 from winkeye.hall.tables.headings import GameChangeJson, correcting
 from winkeye.hall.tables.history import HistoryJson, PastShotJson, history_of, past_shot_to_json
+from winkeye.hall.tables.notes import GivenNoteJson, noting
 from winkeye.hall.tables.revising import answering, as_of
 from winkeye.readings.results import confirming
 from winkeye.rules.errors import WinkeyeError
@@ -115,6 +116,16 @@ def add_late_event(
     """Add an event to any game, such as a `result` that corrects its score."""
     stored = site.hall.edit_game(game_id, lambda game, now_s: entering(game, event_from_json(body, now_s)), intent)
     return _summary(request, stored)
+
+
+@router.put(
+    "/{id}/notes/{event}", response_model=SummaryJson, openapi_extra=takes(GivenNoteJson), dependencies=SCORER_ONLY
+)
+def put_note(
+    request: Request, site: ThisSite, game_id: GameId, event: Index, intent: JsonWriteIntent, body: JsonBody
+) -> Response:
+    """Give an event a line of up to 200 characters, a star or both. With neither, its note is removed."""
+    return _summary(request, site.hall.edit_game(game_id, lambda game, _: noting(game, event, body), intent))
 
 
 @router.post("/{id}/confirm", response_model=SummaryJson, dependencies=SCORER_OR_ITS_PLAYERS)

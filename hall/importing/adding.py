@@ -34,13 +34,20 @@ def add_game(hall: Hall, arrival: Arrival) -> tuple[int, list[str]]:
 
 def _why_it_stays(hall: Hall, twin: Twin, arrival: Arrival) -> str | None:
     is_renamed = not has_same_heading(twin.summary, arrival.summary)
-    if twin.likeness is Likeness.SAME and not is_renamed:
+    if twin.likeness is Likeness.SAME and not is_renamed and not _brings_notes(hall, twin, arrival):
         return f"That is game {twin.summary.id}, so it wasn't added again."
     is_newer = twin.likeness is Likeness.LONGER or (arrival.uid is not None and twin.likeness is not Likeness.SHORTER)
     would_change_a_fixture = is_renamed and hall.tournaments.fixture_of(twin.summary.id) is not None
     if is_newer and twin.is_as_imported and not would_change_a_fixture:
         return None
     return f"That is game {twin.summary.id}, which differs here and was kept. To use this copy, void that one first."
+
+
+def _brings_notes(hall: Hall, twin: Twin, arrival: Arrival) -> bool:
+    arriving = json.loads(arrival.heading).get("notes", [])
+    query = "SELECT heading FROM headings WHERE game = ? ORDER BY id DESC LIMIT 1"
+    headings = hall.database.read(query, twin.summary.id) if arriving else []
+    return any(note not in json.loads(heading).get("notes", []) for (heading,) in headings for note in arriving)
 
 
 def _in_place_of(hall: Hall, old: Summary, arrival: Arrival) -> tuple[Summary, list[str]]:

@@ -11,13 +11,14 @@ from winkeye.rules.errors import WinkeyeError
 from winkeye.rules.play.events import Amend, Decision, End, Event, Pass, Pause, Revision, Ruling, Shot, Undo
 from winkeye.rules.play.game import Game, Step
 from winkeye.rules.pot_out import check_order
-from winkeye.rules.words.narration import describe_step
+from winkeye.rules.words.narration import describe_step, is_quiet
 
 
 class ActionJson(TypedDict):
     event: int
     type: str
     text: str
+    quiet: bool
 
 
 def entering(game: Game, event: Event) -> list[Event]:
@@ -82,7 +83,7 @@ def taking_back_answer(game: Game, index: int) -> list[Event]:
 
 
 def action_to_json(game: Game, step: Step) -> ActionJson:
-    return {"event": step.index, "type": step.recorded.type, "text": _describe(game, step)}
+    return {"event": step.index, "type": step.recorded.type, "text": _describe(game, step), "quiet": is_quiet(step)}
 
 
 def _describe(game: Game, step: Step) -> str:

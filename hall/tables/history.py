@@ -14,12 +14,14 @@ from winkeye.readings.reading_json import SavedReadingJson, reading_to_json
 from winkeye.readings.results import OutcomeJson, known_score, outcome_to_json, with_true_score
 from winkeye.recorder.mat_size import mat_of
 from winkeye.rules.equipment import TOURNAMENT_MAT, Mat
+from winkeye.rules.formats.record_json import NoteJson, note_to_json
 from winkeye.rules.formats.shapes import About, ColourName, Json, Of
 from winkeye.rules.formats.state_json import HistoryRowJson, history_to_json
 from winkeye.rules.play.game import Game
 
 
 class StepJson(OutcomeJson, HistoryRowJson):
+    note: NoteJson | None
     has_picture: bool
     certain: bool
     score_certain: Annotated[bool, About("True if nothing was provisional, or the doubts couldn't change the score.")]
@@ -55,6 +57,7 @@ def history_of(log: Log, stored: StoredGame, positions: bool) -> HistoryJson:
                 "certain": reading is None or reading.certain,
                 "score_certain": reading is None or reading.score_certain,
                 "tiddly_range": {c.value: list(span) for c, span in reading.tiddly_range.items()} if reading else None,
+                "note": note_to_json(note) if (note := game.heading.notes.get(step.index)) else None,
                 "has_picture": step.index in pictured,
                 "has_score": known_score(then) is not None,
             }

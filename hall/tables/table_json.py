@@ -15,6 +15,7 @@ from winkeye.hall.tables.actions import (
     last_action,
     last_step,
 )
+from winkeye.hall.tables.notes import LastNoteJson, last_note
 from winkeye.hall.tournaments.programme import Billing
 from winkeye.readings.open_doubts import position_step, present_reading
 from winkeye.readings.reading_json import UncertaintyJson, uncertainty_to_json
@@ -23,6 +24,7 @@ from winkeye.recorder.cameras.capture import CaptureMode
 from winkeye.recorder.live.camera_reports import CameraState, Link
 from winkeye.recorder.mat_size import mat_of
 from winkeye.rules.equipment import Colour, Mat
+from winkeye.rules.formats.scorecard_json import ScorecardJson, scorecard_to_json
 from winkeye.rules.formats.shapes import About, Json, Of
 from winkeye.rules.formats.state_json import GameClockJson, PlayJson, state_to_json
 from winkeye.rules.formats.tournament_json import FixtureJson, StageJson
@@ -63,6 +65,8 @@ class TableStateJson(OutcomeJson, UncertaintyJson, PlayJson):
     version: Annotated[int, About("Rises with every change, across restarts too.")]
     game_id: int
     event_count: int
+    revision: Annotated[int, About("The game's. It rises with each event, and each change of names or notes.")]
+    last_note: Annotated[LastNoteJson | None, About("The note on the latest event that has one.")]
     players: dict[Colour, str]
     match: str | None
     fixture: Annotated[FixtureJson | None, About("The fixture that this is the game of.")]
@@ -70,6 +74,7 @@ class TableStateJson(OutcomeJson, UncertaintyJson, PlayJson):
     next_waits: Annotated[str | None, About("Why the next fixture can't begin yet.")]
     next_stage: Annotated[StageJson | None, About("What has been drawn from the present fixture's tournament.")]
     match_line: Annotated[str | None, About("The running total, if the fixture is one of a match.")]
+    scorecard: Annotated[ScorecardJson | None, About("If the fixture is one of a match.")]
     last_game: Annotated[SummaryJson | None, About("The finished game before this, until this has a shot or ends.")]
     clock: ClockJson
     paused_by_restart: Annotated[bool, About("The server stopped, which paused the clock.")]
@@ -112,6 +117,8 @@ def table_to_json(showing: Showing) -> TableStateJson:
         "version": showing.version,
         "game_id": showing.stored.id,
         "event_count": game.event_count,
+        "revision": showing.stored.revision,
+        "last_note": last_note(game),
         "players": dict(game.heading.players),
         "match": game.heading.match,
         "fixture": showing.billing.fixture,
@@ -119,6 +126,7 @@ def table_to_json(showing: Showing) -> TableStateJson:
         "next_waits": showing.billing.next_waits,
         "next_stage": showing.billing.next_stage,
         "match_line": showing.billing.match_line,
+        "scorecard": _scorecard(showing.billing, game),
         "last_game": None if game.state.last_shot or game.state.is_over else showing.billing.last_game,
         **state,
         "clock": {**state["clock"], "at_server_time_s": round(showing.zero_s + game.state.clock.now_s, 3)},
@@ -155,6 +163,13 @@ def camera_to_json(camera: CameraState | None) -> CameraJson | None:
 
 def sees_mat(camera: CameraState | None) -> bool:
     return bool(camera and camera.status and camera.status.sees_mat)
+
+
+def _scorecard(billing: Billing, game: Game) -> ScorecardJson | None:
+    if billing.match is None:
+        return None
+    (progress, fixture), score = billing.match, known_score(game)
+    return scorecard_to_json(progress, (fixture, score) if score and any(game.state.tiddlies.values()) else None)
 
 
 def _view(game: Game, is_live: bool) -> ViewJson:

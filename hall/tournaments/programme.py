@@ -19,7 +19,7 @@ from winkeye.rules.play.record import Record
 from winkeye.rules.sides import Side
 from winkeye.rules.tournaments.changes import check_waiting
 from winkeye.rules.tournaments.progress import FixtureStatus, Progress
-from winkeye.rules.tournaments.tournament import Fixture, team_text
+from winkeye.rules.tournaments.tournament import Fixture, Format, team_text
 from winkeye.rules.words.match_line import match_line
 
 
@@ -36,6 +36,8 @@ class Billing:
     """What has been drawn from the present fixture's tournament."""
     last_game: SummaryJson | None = None
     """The table's game before this one, if it has a result."""
+    match: tuple[Progress, Fixture] | None = None
+    """The present fixture, if it is one of a match."""
 
 
 class Programme:
@@ -55,6 +57,7 @@ class Programme:
             coming and (self._playing_elsewhere(coming[1], stored.table) or _round_owed(*coming)),
             stage_to_json(stages[-1]) if stages else None,
             summary_to_json(last) if (last := self._log.summary_before(stored)) and last.result else None,
+            present if present and present[0].tournament.format is Format.MATCH else None,
         )
 
     def standing_for(self, stored: StoredGame) -> tuple[Progress, Fixture] | None:
@@ -86,7 +89,7 @@ class Programme:
         heading, own = last.game.heading, self._in_play(last)
         was_a_fixture = self._tournaments.fixture_of(last.id) is not None
         if own or not (was_a_fixture or last.game.state.is_over or heading.void):
-            stored = self._log.begin(last.table, replace(heading, first=None), listed=own is not None)
+            stored = self._log.begin(last.table, replace(heading, first=None, notes={}), listed=own is not None)
             return self._linked(stored, own) if own else self.taking_up(stored)
         blank = (
             Record(heading.mode)

@@ -12,6 +12,7 @@ from rich.table import Table
 
 from winkeye.commands.options import MatOption
 from winkeye.console import err, out, print_json, report
+from winkeye.drawing import draw_position
 from winkeye.files import read_json
 from winkeye.readings.reading import Reading
 from winkeye.readings.reading_json import reading_from_json, reading_to_json
@@ -28,7 +29,7 @@ if TYPE_CHECKING:
 def score(
     files: Annotated[list[str], typer.Argument(metavar="FILE...", help="Photos, or positions saved as .json.")],
     as_json: Annotated[bool, typer.Option("--json", help="Print a line of JSON for each file.")] = False,
-    draw: Annotated[Path | None, typer.Option(metavar="DIR", help="Save each marked-up photo here.")] = None,
+    draw: Annotated[Path | None, typer.Option(metavar="DIR", help="Save marked-up photos and diagrams here.")] = None,
     explain: Annotated[Path | None, typer.Option(metavar="DIR", help="Save a picture of each stage here.")] = None,
     calibration: Annotated[Path | None, typer.Option(metavar="FILE", help="Made by `winkeye calibrate`.")] = None,
     px_per_mm: Annotated[
@@ -75,7 +76,10 @@ class _Reader:
 
     def read(self, name: str) -> Reading:
         if Path(name).suffix.lower() == ".json":
-            return reading_from_json(read_json(name, "bad_position"), self.any_set)
+            reading = reading_from_json(read_json(name, "bad_position"), self.any_set)
+            if self.draw:
+                _write(draw_position(reading, mat=self.mat).encode(), self.draw / f"{self._unique_stem(name)}.svg")
+            return reading
 
         from winkeye.calibration.file import load_calibration
         from winkeye.recorder.mat_size import parse_mat
@@ -105,9 +109,13 @@ class _Reader:
 def _save(picture: "Image", path: Path) -> None:
     from winkeye.vision.draw.marked_up import jpeg
 
+    _write(jpeg(picture, max(picture.shape)), path)
+
+
+def _write(content: bytes, path: Path) -> None:
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(jpeg(picture, max(picture.shape)))
+        path.write_bytes(content)
     except OSError as error:
         raise WinkeyeError("cannot_write", f"Can't write {path}: {error.strerror}. Choose another folder.") from None
 

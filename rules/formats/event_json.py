@@ -54,12 +54,21 @@ _CARRIED = (*DOUBT_FIELDS, "extras")
 
 
 def event_from_json(data: object, time_s: float | None = None) -> Event:
-    """`time_s` stands in where the event gives none. Errors are `bad_event`, or `bad_position` in its position."""
+    """`time_s` stands in where the event gives none. Errors are `bad_event`, or `bad_position` in its position.
+
+    >>> winkeye.event_from_json({"type": "pass"}, time_s=5).type
+    'pass'
+    """
     return read_event(Field(data, "bad_event", "The event"), time_s)
 
 
 def event_to_json(event: Event) -> Json:
-    """Fields that are null or empty by default are left out."""
+    """Fields that are null or empty by default are left out.
+
+    >>> event = winkeye.event_from_json({"type": "pass", "time_s": 5})
+    >>> winkeye.event_to_json(event)
+    {'type': 'pass', 'time_s': 5.0}
+    """
     data: Json = {"type": event.type}
     for spec in fields(event):
         value = getattr(event, spec.name)

@@ -78,6 +78,12 @@ def wink_to_json(wink: Wink) -> WinkJson:
 
 
 def position_to_json(position: Position) -> PositionJson:
+    """What `position_from_json` reads.
+
+    >>> position = winkeye.position_from_json({"winks": [{"id": "blue-1", "state": "potted"}]})
+    >>> winkeye.position_to_json(position)["winks"][0]["size"]
+    'large'
+    """
     return {
         "winks": [wink_to_json(wink) for wink in position.winks],
         "squops": [_squop_to_json(squop) for squop in position.squops],
@@ -104,7 +110,11 @@ def counts_to_json(tiddlies: Mapping[Colour, int], points: Points | None, score:
 
 
 def position_from_json(data: object, any_set: bool = False) -> Position:
-    """Unknown fields are ignored, so a saved reading is a position. With `any_set`, ids need only be unique."""
+    """Unknown fields are ignored, so a saved reading is a position. With `any_set`, ids need only be unique.
+
+    >>> len(winkeye.position_from_json({"winks": [{"id": "blue-1", "state": "potted"}]}).winks)
+    1
+    """
     return read_position(Field(data, "bad_position", "The position"), any_set)
 
 
@@ -164,8 +174,8 @@ def read_wink(field: Field, any_set: bool) -> Wink:
         size,
         state,
         seen=state is not State.UNSEEN if seen is None else seen,
-        mm=field["mm"].optional(_read_point),
-        pixel=field["pixel"].optional(_read_point),
+        mm=field["mm"].optional(read_point),
+        pixel=field["pixel"].optional(read_point),
     )
 
 
@@ -178,7 +188,7 @@ def _read_wink_in_play(field: Field, winks: Mapping[str, Wink]) -> str:
     return wink.id
 
 
-def _read_point(field: Field) -> Point:
+def read_point(field: Field) -> Point:
     numbers = [item.number() for item in field.items()]
     if len(numbers) != 2:
         field.expected("two numbers, or null")

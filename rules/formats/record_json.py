@@ -11,9 +11,18 @@ from winkeye.rules.formats.fields import Field
 from winkeye.rules.formats.shapes import About, Json
 from winkeye.rules.play.clock import LONGEST_LIMIT_S, Mode
 from winkeye.rules.play.events import Event
-from winkeye.rules.play.record import Record
+from winkeye.rules.play.record import Note, Record
 
 FIRST_FORMAT, FORMAT = 1, 3
+
+
+class NoteJson(TypedDict):
+    text: str
+    star: bool
+
+
+class RecordedNoteJson(NoteJson):
+    event: int
 
 
 class RecordJson(TypedDict):
@@ -27,15 +36,21 @@ class RecordJson(TypedDict):
     match: NotRequired[str | None]
     void: NotRequired[bool]
     limit_s: NotRequired[float]
+    notes: NotRequired[list[RecordedNoteJson]]
     events: list[EventJson]
 
 
 _KNOWN = tuple(RecordJson.__annotations__)
 # The format in which each name got its meaning. An older record's field of that name is kept under another.
-_SINCE = {"void": 2, "limit_s": 2, "uid": 3}
+_SINCE = {"void": 2, "limit_s": 2, "uid": 3, "notes": 3}
 
 
 def record_to_json(record: Record) -> Json:
+    """What `record_from_json` reads.
+
+    >>> winkeye.record_to_json(winkeye.Record())
+    {'format': 3, 'mode': 'pairs', 'first': None, 'events': []}
+    """
     data: Json = {
         "format": FORMAT,
         "mode": record.mode.value,
@@ -52,11 +67,18 @@ def record_to_json(record: Record) -> Json:
         data["void"] = True
     if record.limit_s:
         data["limit_s"] = record.limit_s
+    if record.notes:
+        data["notes"] = [{"event": index, **note_to_json(record.notes[index])} for index in sorted(record.notes)]
     return data | {"events": [event_to_json(event) for event in record.events]}
 
 
 def record_from_json(data: object) -> Record:
-    """Checks each event by itself; `replay` checks that they fit together. Errors: `bad_record`, `bad_position`."""
+    """Checks each event by itself; `replay` checks that they fit together. Errors: `bad_record`, `bad_position`.
+
+    >>> record = winkeye.record_from_json({"format": 3, "mode": "singles", "first": "red", "events": []})
+    >>> print(record.first)
+    red
+    """
     field = Field(data, "bad_record", "The record")
     _check_format(field["format"])
     written = field["format"].whole_number()
@@ -71,12 +93,29 @@ def record_from_json(data: object) -> Record:
         void="void" not in too_old and field["void"].value is True,
         limit_s=None if "limit_s" in too_old else field["limit_s"].optional(read_limit),
         uid=None if "uid" in too_old else field["uid"].optional(Field.text) or None,
+        notes={} if "notes" in too_old else field["notes"].optional(_read_notes) or {},
     )
     events: list[Event] = []
     for index, item in enumerate(field["events"].items()):
         last_s = events[-1].time_s if events else 0.0
         events.append(read_event(Field(item.value, field.code, f"Event {index}"), revision_time_s=last_s))
     return replace(heading, events=tuple(events))
+
+
+def note_to_json(note: Note) -> NoteJson:
+    return {"text": note.text, "star": note.star}
+
+
+def read_note(field: Field) -> Note:
+    """Its text is made one line."""
+    return Note(
+        " ".join((field["text"].optional(Field.text) or "").split()), bool(field["star"].optional(Field.boolean))
+    )
+
+
+def _read_notes(field: Field) -> dict[int, Note]:
+    notes = {item["event"].whole_number(): read_note(item) for item in field.items()}
+    return {index: note for index, note in notes.items() if note.text or note.star}
 
 
 def read_players(field: Field) -> dict[Colour, str]:

@@ -22,11 +22,12 @@ from winkeye.rules.play.clock import Mode
 from winkeye.rules.play.flags import Flag, FlagKind
 from winkeye.rules.play.game import Game, Step
 from winkeye.rules.play.state import Ending, GameState, Phase, PlayedShot
+from winkeye.rules.play.turning_points import weight
 from winkeye.rules.position import State
 from winkeye.rules.pot_out import pot_out_threats
 from winkeye.rules.sides import Side
 from winkeye.rules.words.commentary import describe
-from winkeye.rules.words.narration import describe_step
+from winkeye.rules.words.narration import describe_step, is_quiet
 
 MoveJson = TypedDict("MoveJson", {"id": str, "from": PointJson | None, "to": PointJson | None, "state": StateName})
 
@@ -38,6 +39,7 @@ class PlayedShotJson(TypedDict):
     commentary: str
     off_mat: list[str]
     moves: list[MoveJson]
+    weight: Annotated[float, About("How much it mattered, or 0. A game's heaviest shots are its turning points.")]
 
 
 class FlagJson(TypedDict):
@@ -103,13 +105,20 @@ class HistoryRowJson(TurnJson):
     type: str
     time_s: float
     elapsed_s: float
+    remaining_s: float
     text: str
+    quiet: Annotated[bool, About("A camera's correction that changed no count, and so needs no line.")]
     shot: PlayedShotJson | None
     flags: list[FlagJson]
     position: NotRequired[Annotated[PositionJson | None, About("With ?positions=true.")]]
 
 
 def state_to_json(state: GameState) -> GameStateJson:
+    """As in a table's state.
+
+    >>> winkeye.state_to_json(winkeye.Game.new().state)["phase"]
+    'squidge_off'
+    """
     turn, position, clock = state.turn, state.position, state.clock
     threats = [] if state.is_over else pot_out_threats(position)
     return {
@@ -142,7 +151,13 @@ def state_to_json(state: GameState) -> GameStateJson:
 
 
 def history_to_json(game: Game, positions: bool = False) -> list[HistoryRowJson]:
-    """A row for each event that stands. Positions make it some ten times as large."""
+    """A row for each event that stands. Positions make it some ten times as large.
+
+    >>> game = winkeye.Game.new(first=winkeye.Colour.BLUE)
+    >>> event = winkeye.event_from_json({"type": "pass", "time_s": 5})
+    >>> winkeye.history_to_json(game.after(event))[0]["text"]
+    'Blue passes'
+    """
     return [
         {**step_to_json(step), "position": position_to_json(step.state.position)} if positions else step_to_json(step)
         for step in game.history()
@@ -156,7 +171,9 @@ def step_to_json(step: Step) -> HistoryRowJson:
         "type": step.event.type,
         "time_s": step.event.happened_s,
         "elapsed_s": step.state.clock.elapsed_s,
+        "remaining_s": step.state.clock.remaining_s,
         "text": shot["commentary"] if shot else describe_step(step),
+        "quiet": is_quiet(step),
         "shot": shot,
         "flags": [_flag_to_json(flag) for flag in step.flags],
         **_standing_to_json(step.state),  # type: ignore[typeddict-item]  # mypy asks for the optional position.
@@ -195,6 +212,7 @@ def _shot_to_json(shot: PlayedShot) -> PlayedShotJson:
             {"id": now.id, "from": wink_to_json(was)["mm"], "to": wink_to_json(now)["mm"], "state": now.state.value}
             for was, now in moves(shot.before, shot.after)
         ],
+        "weight": weight(shot),
     }
 
 

@@ -5,6 +5,7 @@ from typing import Annotated
 from typing_extensions import TypedDict
 
 from winkeye.rules.formats.position_json import ResultJson, result_to_json
+from winkeye.rules.formats.scorecard_json import ScorecardJson, scorecard_to_json
 from winkeye.rules.formats.shapes import About
 from winkeye.rules.match import without_handicap
 from winkeye.rules.sides import Side
@@ -69,6 +70,7 @@ class TournamentJson(TournamentHeadingJson):
     next_stages: Annotated[list[StageJson], About("The open tournaments that were drawn from this one.")]
     standings: list[EntrantStandingJson]
     provisional_games: int
+    scorecard: Annotated[ScorecardJson | None, About("Null unless it is a match.")]
     handicaps: dict[str, float]
     without_handicap: Annotated[list[str], About("Who has none, if anyone has one. Their games are scored level.")]
 
@@ -124,6 +126,7 @@ def tournament_to_json(progress: Progress) -> TournamentJson:
         "next_stages": list(map(stage_to_json, progress.next_stages)),
         "standings": [_standing_to_json(progress, row) for row in progress.standings],
         "provisional_games": sum(map(progress.is_provisional, progress.counted)),
+        "scorecard": scorecard_to_json(progress),
         "handicaps": {name: float(handicap) for name, handicap in progress.handicaps.items()},
         "without_handicap": without_handicap(tournament.names, progress.handicaps) if progress.handicaps else [],
     }

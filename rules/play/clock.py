@@ -7,6 +7,12 @@ LONGEST_LIMIT_S = 24 * 3600
 
 
 class Mode(StrEnum):
+    """The kind of game, which gives its time limit.
+
+    >>> winkeye.Mode.SINGLES.limit_s
+    1200.0
+    """
+
     PAIRS = "pairs"
     SINGLES = "singles"
     THREE = "three"

@@ -35,16 +35,17 @@ def flags_for_shot(event: int, before: Position, after: Position, off_mat: Colle
     """Only what still pictures can show. How a shot was struck is for an umpire."""
     moved = moves(before, after)
     if len(moved) == 1 and _is_squopped_wink_moved_alone(moved[0][0].id, before):
-        wink_id = moved[0][0].id
-        yield Flag(FlagKind.SQUOPPED_WINK_MOVED, event, f"Only {wink_id} moved, and it was squopped.", (wink_id,))
+        wink = moved[0][0]
+        yield Flag(FlagKind.SQUOPPED_WINK_MOVED, event, f"Only a {wink.name} moved, and it was squopped.", (wink.id,))
 
     for was, _ in moved:
         if was.state is State.POTTED and after.count(was.colour, was.state) < before.count(was.colour, was.state):
-            yield Flag(FlagKind.LEFT_THE_POT, event, f"{was.id} was in the pot, so it goes back in.", (was.id,))
+            yield Flag(FlagKind.LEFT_THE_POT, event, f"A {was.name} was in the pot, so it goes back in.", (was.id,))
 
     for wink_id in off_mat:
         if neighbour := _nearest_within_clearance(wink_id, after):
-            message = f"{wink_id} was put back within {PUT_BACK_CLEARANCE_MM:.0f} mm of {neighbour}."
+            one, other = after.wink(wink_id).name, after.wink(neighbour).name
+            message = f"A {one} was put back within {PUT_BACK_CLEARANCE_MM:.0f} mm of a {other}."
             yield Flag(FlagKind.PUT_BACK_TOO_CLOSE, event, message, (wink_id, neighbour))
 
 
@@ -55,7 +56,7 @@ def flags_for_colour(event: int, colour: Colour, before: Position, after: Positi
     if len(moved) != 1 or moved[0].colour is colour or moved[0].state is not State.FREE or before.potted_out:
         return
     if all(wink.state is State.UNPLAYED or (wink.mm and wink.seen) for wink in own):
-        message = f"Only {moved[0].id} moved, and it was {colour}'s shot."
+        message = f"Only a {moved[0].name} moved, and it was {colour}'s shot."
         yield Flag(FlagKind.OTHER_COLOUR_MOVED, event, message, (moved[0].id,))
 
 

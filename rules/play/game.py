@@ -50,7 +50,13 @@ class Step:
 
 @dataclass(frozen=True, eq=False)
 class Game:
-    """Immutable, so `game.after(shot).state` asks what a shot would do without changing anything."""
+    """Immutable, so `game.after(shot).state` asks what a shot would do without changing anything.
+
+    >>> game = winkeye.Game.new(first=winkeye.Colour.BLUE)
+    >>> event = winkeye.event_from_json({"type": "pass", "time_s": 5})
+    >>> print(game.after(event).state.to_play)
+    green
+    """
 
     # The record without its events.
     heading: Record
@@ -124,7 +130,12 @@ class Game:
 
 
 def replay(record: Record) -> Game:
-    """The game that a record describes, in time proportional to its length."""
+    """The game that a record describes, in time proportional to its length.
+
+    >>> record = winkeye.record_from_json({"format": 3, "mode": "singles", "first": "red", "events": []})
+    >>> print(winkeye.replay(record).state.to_play)
+    red
+    """
     try:
         return Game(replace(record, events=()))._followed_by(record.events)
     except WinkeyeError as error:

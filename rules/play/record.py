@@ -10,7 +10,19 @@ from winkeye.rules.play.events import Event
 
 
 @dataclass(frozen=True)
+class Note:
+    text: str = ""
+    star: bool = False
+
+
+@dataclass(frozen=True)
 class Record:
+    """A game as it is saved.
+
+    >>> winkeye.Record(winkeye.Mode.SINGLES).events
+    ()
+    """
+
     mode: Mode = Mode.PAIRS
     first: Colour | None = None
     events: tuple[Event, ...] = ()
@@ -23,3 +35,5 @@ class Record:
     """The time limit, if it isn't the mode's."""
     uid: str | None = None
     """Names the game wherever its record goes, through every correction."""
+    notes: Mapping[int, Note] = field(default_factory=dict)
+    """By the index of the event."""

@@ -15,6 +15,12 @@ from winkeye.rules.squopped_up import SquoppedUp, is_deadlocked
 
 
 class Phase(StrEnum):
+    """The stage that a game has reached.
+
+    >>> winkeye.Game.new().state.phase is winkeye.Phase.SQUIDGE_OFF
+    True
+    """
+
     SQUIDGE_OFF = "squidge_off"
     TIMED = "timed"
     ROUNDS = "rounds"
@@ -45,6 +51,13 @@ class PlayedShot:
 
 @dataclass(frozen=True)
 class GameState:
+    """How a game stands.
+
+    >>> game = winkeye.Game.new(first=winkeye.Colour.BLUE)
+    >>> print(game.state.to_play, game.state.phase)
+    blue timed
+    """
+
     mode: Mode
     clock: Clock
     position: Position = OPENING_POSITION

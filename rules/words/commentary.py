@@ -5,13 +5,12 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from winkeye.rules.equipment import Colour, Size
 from winkeye.rules.movement import Move, distance_mm, moves
+from winkeye.rules.piles import BOONDOCK_MM, piles
 from winkeye.rules.play.state import PlayedShot
-from winkeye.rules.position import Position, State, Wink
+from winkeye.rules.position import State, Wink
 from winkeye.rules.sides import Side
 from winkeye.rules.squopped_up import is_squopped_up
 
-# Too far to take part in play round the pile that it left.
-BOONDOCK_MM = 250.0
 # Fewer winks than this part too easily to be called a blow-up.
 SMALLEST_BLOWN_PILE = 3
 
@@ -19,7 +18,14 @@ _NUMBERS = dict(enumerate(("two", "three", "four", "five", "six"), 2))
 
 
 def describe(shot: PlayedShot) -> str:
-    """Such as "Green squops large blue", "Red pots" or "Yellow boondocks blue"."""
+    """Such as "Green squops large blue", "Red pots" or "Yellow boondocks blue".
+
+    >>> game = winkeye.Game.new(first=winkeye.Colour.BLUE)
+    >>> potted = {"winks": [{"id": "blue-1", "state": "potted"}]}
+    >>> shot = winkeye.event_from_json({"type": "shot", "time_s": 5, "position": potted})
+    >>> winkeye.describe(game.after(shot).state.last_shot)
+    'Blue pots'
+    """
     moved = moves(shot.before, shot.after)
     deeds = [*_pots(shot), *_pile_play(shot, moved), *_squops(shot, moved), *_going_off(shot)]
     deeds = deeds or [_quiet_shot(shot.colour, moved)]
@@ -48,12 +54,12 @@ def _pile_play(shot: PlayedShot, moved: Sequence[Move]) -> Iterator[str]:
     freed = [now for now in after.winks if now.state is State.FREE and before.wink(now.id).state is State.SQUOPPED]
     freed = [wink for wink in freed if wink.id not in shot.off_mat]
     moved_ids = {now.id for _, now in moved}
-    for pile in _piles(before):
+    for pile in piles(before):
         still_piled = any(after.is_in_pile(after.wink(wink_id)) for wink_id in pile)
         if len(pile & moved_ids) >= SMALLEST_BLOWN_PILE and not still_piled:
             yield "blows up a pile"
             freed = [wink for wink in freed if wink.id not in pile]
-        elif pile <= moved_ids and any(pile <= other for other in _piles(after)):
+        elif pile <= moved_ids and any(pile <= other for other in piles(after)):
             yield "moves a pile"
 
     far = [now for was, now in moved if now in freed and (distance_mm(was, now) or 0.0) >= BOONDOCK_MM]
@@ -80,8 +86,10 @@ def _squops(shot: PlayedShot, moved: Sequence[Move]) -> Iterator[str]:
         over, under = shot.after.wink(squop.over), shot.after.wink(squop.under)
         if over.colour is not shot.colour and under.colour is shot.colour and under.id in moved_ids:
             yield f"slides under {over.colour}"
+        elif over.colour is not shot.colour and under.id in moved_ids and over.id not in moved_ids:
+            yield f"knocks {_named(under)} under {over.colour}"
         elif over.colour is not shot.colour:
-            yield f"leaves {over.colour} on {_named(under)}"
+            yield f"knocks {over.colour} on to {_named(under)}"
         else:
             covered[under.id] = under
     if covered:
@@ -111,14 +119,6 @@ def _consequences(shot: PlayedShot) -> Iterator[str]:
     for side in Side:
         if is_squopped_up(shot.after, side) and not is_squopped_up(shot.before, side):
             yield f"{' and '.join(side.colours)} are squopped up"
-
-
-def _piles(position: Position) -> list[set[str]]:
-    piles: list[set[str]] = []
-    for squop in position.squops:
-        pair = {squop.over, squop.under}
-        piles = [*(pile for pile in piles if not pile & pair), pair.union(*(pile for pile in piles if pile & pair))]
-    return piles
 
 
 def _named(wink: Wink) -> str:

@@ -10,7 +10,7 @@ from winkeye.rules.words.notation import points_text, score_text
 
 
 def match_line(progress: Progress, shown: Fixture | None = None) -> str | None:
-    """Such as "Game 4 of 7, 14–7 to Ann, needs 11". `shown` is the fixture whose game is beside it, if any."""
+    """Such as "Game 4 of 7: Ann leads 14–7, 11 points from winning". `shown` is the fixture beside it, if any."""
     tournament = progress.tournament
     if tournament.format is not Format.MATCH:
         return None
@@ -21,16 +21,18 @@ def match_line(progress: Progress, shown: Fixture | None = None) -> str | None:
         return line + doubt
     if progress.winner:
         return f"{name} won the match {total}"
-    lead = f"{total} to {name}" if leader.points > other.points else total
+    leads = "leads" if len(leader.players) == 1 else "lead"
+    lead = f"{name} {leads} {total}" if leader.points > other.points else f"level at {total}"
     done, games = sum(bool(progress.score(each)) for each in progress.fixtures), len(tournament.fixtures)
     if done == games:
-        return f"After {games} of {games} games, {lead}{doubt}" if doubt else f"The match is tied {total}"
+        return f"After {games} of {games} games: {lead}{doubt}" if doubt else f"The match is tied {total}"
     stage = f"After game {done}" if shown and progress.score(shown) else f"Game {done + 1}"
     rest = (share for row in (leader, other) for share in progress.share_of_the_rest(row.players))
     to_tie = (other.points - leader.points + sum(rest, Fraction(0))) / 2
     # Players count in halves, so this is the next half above a tie.
-    needs = f", needs {points_text(Fraction(floor(2 * to_tie) + 1, 2))}" if leader.points > other.points else ""
-    return f"{stage} of {games}, {lead}{needs if to_tie >= 0 else ''}{doubt}"
+    needs = Fraction(floor(2 * to_tie) + 1, 2)
+    way = f", {points_text(needs)} point{'s' * (needs > 1)} from winning"
+    return f"{stage} of {games}: {lead}{way if leader.points > other.points and to_tie >= 0 else ''}{doubt}"
 
 
 def _abandoned(progress: Progress) -> str | None:

@@ -3,6 +3,7 @@
 from winkeye.rules.play.events import Author, Call, Correction, End, Pass, Pause, Result, Resume, SetTurn, Shot, Start
 from winkeye.rules.play.game import Step
 from winkeye.rules.play.state import Ending, GameState, Phase
+from winkeye.rules.position import FULL_SET
 from winkeye.rules.words.commentary import describe
 from winkeye.rules.words.notation import score_text
 
@@ -31,12 +32,15 @@ def describe_step(step: Step) -> str:
             return "The clock is paused"
         case Resume():
             return "The clock runs again"
-        case Correction(by=by):
-            return "The position is corrected" if by is Author.PERSON else "The camera finds a new position"
+        case Correction(by=Author.PERSON):
+            return "The position is corrected"
+        case Correction(gap=gap):
+            return "The camera picks the game up again" if gap else _second_look(step)
         case SetTurn(colour=colour):
             return f"The turn is given to {colour}"
         case Call(over=over, under=under, squopped=squopped):
-            return f"Umpire: {over} squops {under}" if squopped else f"Umpire: {over} and {under} are apart"
+            one, other = FULL_SET[over].name, FULL_SET[under].name
+            return f"Umpire: {one} squops {other}" if squopped else f"Umpire: {one} and {other} are apart"
         case End(by=Author.CAMERA):
             return "The mat is cleared"
         case End():
@@ -44,6 +48,19 @@ def describe_step(step: Step) -> str:
         case Result(score=score):
             return f"The result is entered as {score_text(score)}"
     return "Time is up" if (step.before.phase, step.state.phase) == (Phase.TIMED, Phase.ROUNDS) else "Time passes"
+
+
+def is_quiet(step: Step) -> bool:
+    """A camera's correction that only tidies the drawing."""
+    is_cameras = isinstance(step.event, Correction) and step.event.by is Author.CAMERA
+    is_same = step.before.tiddlies == step.state.tiddlies and step.before.phase is step.state.phase
+    return is_cameras and is_same and not step.flags
+
+
+def _second_look(step: Step) -> str:
+    was, now = step.before.tiddlies, step.state.tiddlies
+    counts = [f"{colour} has {now[colour]}, not {was[colour]}" for colour in now if now[colour] != was[colour]]
+    return f"On a second look, {'; '.join(counts) or 'no count changes'}"
 
 
 def describe_ending(ending: Ending) -> str:
@@ -56,7 +73,15 @@ def describe_state(state: GameState) -> str:
     if state.ending:
         return f"{describe_ending(state.ending)} {score}."
     if state.turn is None:
-        return "The squidge-off is not over."
+        return f"{describe_turn(state)}."
+    turn = describe_turn(state)
+    return f"{turn}. {score} if it ended now." if score else f"{turn}, after a pot-out."
+
+
+def describe_turn(state: GameState) -> str:
+    """For a game that isn't over."""
+    if state.turn is None:
+        return "The squidge-off is not over"
     turn = f"{state.turn.colour.capitalize()} to play"
     if state.round is not None:
         turn += f" in round {state.round}"
@@ -66,4 +91,4 @@ def describe_state(state: GameState) -> str:
         turn += ", and must free"
     elif state.free_turns:
         turn += f", with {state.free_turns} free turn{'s' if state.free_turns > 1 else ''} left"
-    return f"{turn}. {score} if it ended now." if score else f"{turn}, after a pot-out."
+    return turn

@@ -25,7 +25,11 @@ def points_text(points: Fraction) -> str:
 
 
 def score_text(score: Score) -> str:
-    """Blue and red first. A star marks a pot-out."""
+    """Blue and red first. A star marks a pot-out.
+
+    >>> winkeye.score_text(winkeye.parse_score("5.5-1.5"))
+    '5½–1½'
+    """
     both = (score.blue_red, score.green_yellow)
     star = "*" if score.pot_out else ""
     return (" to " if min(both) < 0 else "–").join(points_text(points) + star for points in both)
@@ -45,7 +49,11 @@ def parse_points(text: str) -> Fraction | None:
 
 
 def parse_score(text: str) -> Score | None:
-    """Reads a game's score as it is written or typed: 4⅔–2⅓, 4 2/3 - 2 1/3, 6*-1*."""
+    """Reads a game's score as it is written or typed: 4⅔–2⅓, 4 2/3 - 2 1/3, 6*-1*.
+
+    >>> print(winkeye.parse_score("4 2/3 - 2 1/3").blue_red)
+    14/3
+    """
     match [parse_points(half) for half in re.split(r"[-–—−:]| to ", text.replace("*", ""))]:
         case [Fraction() as blue_red, Fraction() as green_yellow]:
             return Score(blue_red, green_yellow, pot_out="*" in text)

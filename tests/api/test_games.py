@@ -44,7 +44,9 @@ def test_a_past_games_name_and_result_can_be_corrected_but_not_over_anothers_edi
     assert scorer.post(f"{past}/events", json=result, headers=headers).status_code == 412
     assert scorer.post(f"{past}/events", json=result).json()["result"]["text"] == "1*–6*"
     assert points(scorer) == {"Bo": "6", "Ann": "1"}
-    assert scorer.get("/api/tables/2").json() == present
+    now = scorer.get("/api/tables/2").json()
+    assert now["last_game"]["result"]["text"] == "1*–6*"
+    assert now == present | {"version": now["version"], "last_game": now["last_game"]}
 
 
 def test_naming_the_present_game_shows_on_its_table(scorer, game):

@@ -103,12 +103,27 @@ def test_sides_may_change_colours_but_not_players(scorer):
     assert points(scorer) == {"Bo": "5", "Ann": "2"}
 
 
+def test_a_scorecards_rows_stay_put_and_it_gives_the_total_if_the_game_ended_now(scorer):
+    fixtures = make(scorer, FOUR[:2], "match", games=3)["fixtures"]
+    play(scorer, fixtures[0], "1-6")
+    begin(scorer, fixtures[1])
+    potted = {"type": "shot", "colour": "blue", "position": {"winks": [{"id": "blue-1", "state": "potted"}]}}
+    ok(scorer.post("/api/tables/1/events", json={"type": "start", "first": "blue"}))
+    state = ok(scorer.post("/api/tables/1/events", json=potted))
+    assert state["players"]["blue"] == "Bo"
+    assert state["scorecard"]["rows"] == [
+        {"players": ["Ann"], "points": ["1", None, None], "total": "1", "if_ended_now": "3"},
+        {"players": ["Bo"], "points": ["6", None, None], "total": "6", "if_ended_now": "11"},
+    ]
+    assert [game["status"] for game in ok(scorer.get(ONE))["scorecard"]["games"]] == ["played", "playing", "waiting"]
+
+
 def test_a_match_keeps_its_total_through_changes_of_colour_and_stops_once_won(scorer):
     fixtures = make(scorer, FOUR[:2], "match", games=7)["fixtures"]
     for fixture, score in zip(fixtures, ("6-1", "3-4", "5-2"), strict=False):
         state = play(scorer, fixture, score)
-    assert state["match_line"] == "After game 3 of 7, 14–7 to Ann, needs 11"
-    assert ok(begin(scorer, fixtures[3]))["match_line"] == "Game 4 of 7, 14–7 to Ann, needs 11"
+    assert state["match_line"] == "After game 3 of 7: Ann leads 14–7, 11 points from winning"
+    assert ok(begin(scorer, fixtures[3]))["match_line"] == "Game 4 of 7: Ann leads 14–7, 11 points from winning"
     play(scorer, fixtures[3], "7-0")
     assert ok(scorer.post(f"{ONE}/withdrawals", json={"player": "Ann"}))["winner"] == ["Bo"]
     ok(scorer.post(f"{ONE}/entrants", json={"players": ["Ann"]}))

@@ -95,6 +95,14 @@ def test_a_copy_with_corrected_names_is_the_same_game(hall):
     assert results(hall) == [("Zoe", "5")]
 
 
+def test_a_copy_brings_the_notes_that_were_written_since_and_an_older_one_takes_none_away(hall):
+    plain = RECORD | {"format": 3, "uid": "a-game"}
+    for record in (plain, plain | {"notes": [{"event": 0, "text": "A fine start"}]}, plain):
+        add(hall, record)
+    [summary] = hall.summaries()
+    assert hall.game(summary.id).game.heading.notes[0].text == "A fine start"
+
+
 def test_two_games_with_the_same_names_and_score_both_count(scorer, hall):
     for _ in range(2):
         ok(scorer.post("/api/tables/1/games", json={"players": RECORD["players"]}))

@@ -1,0 +1,1 @@
+"""Positions as diagrams to print. Lengths are millimetres on the paper, unless a name ends in `_mm`."""
