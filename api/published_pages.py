@@ -6,13 +6,14 @@ from dataclasses import replace
 
 from winkeye.api.page import STATIC
 from winkeye.api.routes.equipment import EQUIPMENT
-from winkeye.api.routes.pages import GAME_PAGE, HOME_PAGE, PLAYERS_PAGE, TABLE_PAGE
+from winkeye.api.routes.pages import ANALYSIS_PAGE, GAME_PAGE, HOME_PAGE, PLAYERS_PAGE, TABLE_PAGE
 from winkeye.api.routes.tournament_pages import TOURNAMENT_PAGE, TOURNAMENTS_PAGE
 
 PAGES = {
     "index.html": HOME_PAGE,
     "table.html": TABLE_PAGE,
     "game.html": GAME_PAGE,
+    "analyse.html": ANALYSIS_PAGE,
     "players.html": PLAYERS_PAGE,
     "tournaments.html": TOURNAMENTS_PAGE,
     "tournament.html": TOURNAMENT_PAGE,

@@ -27,19 +27,24 @@ SCORE_PAGE = Page(
     title="Score a photo",
 )
 DOCS_PAGE = Page("pages/docs.js", ("css/docs.css",), css_class="docs-page", title="HTTP API")
-TABLE_PAGE = Page(
-    "pages/table.js", ("css/scoreboard.css", "css/mat.css", "css/board.css", "css/editing.css"), css_class="table-page"
+_WATCHING = (
+    "css/scoreboard.css",
+    "css/scorecard.css",
+    "css/mat.css",
+    "css/board.css",
+    "css/watching.css",
+    "css/editing.css",
 )
+TABLE_PAGE = Page("pages/table.js", _WATCHING, css_class="table-page")
+ANALYSIS_PAGE = Page("pages/analyse.js", _WATCHING, css_class="analysis-page", title="Analysis board")
 OVERLAY_PAGE = Page(
     "pages/overlay.js",
-    ("css/scoreboard.css", "css/mat.css", "css/overlay.css"),
+    ("css/scoreboard.css", "css/scorecard.css", "css/mat.css", "css/overlay.css"),
     css_class="overlay-page",
     title="Overlay",
 )
 SETUP_PAGE = Page("pages/setup.js", ("css/editing.css", "css/setup.css"), css_class="setup-page")
-GAME_PAGE = Page(
-    "pages/game.js", ("css/scoreboard.css", "css/mat.css", "css/board.css", "css/editing.css"), css_class="game-page"
-)
+GAME_PAGE = Page("pages/game.js", _WATCHING, css_class="game-page")
 PLAYERS_PAGE = Page("players/page.js", ("css/standings.css", "css/games.css", "players/players.css"))
 
 router = APIRouter(include_in_schema=False)
@@ -54,6 +59,11 @@ async def home() -> Response:
 @router.get("/score")
 async def score() -> Response:
     return SCORE_PAGE.response()
+
+
+@router.get("/analyse")
+async def analysis_board() -> Response:
+    return ANALYSIS_PAGE.response()
 
 
 @router.get("/docs")

@@ -8,7 +8,7 @@ from winkeye.api.routes.tournaments import Id
 from winkeye.api.site import ThisSite, ThisTable
 
 TOURNAMENTS_PAGE = Page("pages/tournaments.js", ("css/standings.css", "css/tournament.css"))
-TOURNAMENT_PAGE = Page("pages/tournament.js", ("css/standings.css", "css/tournament.css"))
+TOURNAMENT_PAGE = Page("pages/tournament.js", ("css/standings.css", "css/scorecard.css", "css/tournament.css"))
 LINKS_PAGE = Page("pages/links.js", ("css/tournament.css",))
 TIMER_PAGE = Page("pages/timer.js", ("css/scoreboard.css", "css/mat.css", "css/editing.css", "css/timer.css"))
 

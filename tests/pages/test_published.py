@@ -7,11 +7,12 @@ from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from importlib.resources import files
 from types import SimpleNamespace
+from xml.etree import ElementTree
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.pages.looking import confirm, press, saved
+from tests.pages.looking import confirm, edit, expect_tiddlies, press, saved
 from tests.pages.rig import PHONE, PageServer
 from tests.recorder.stand_ins import position, shot
 from winkeye.api.published_pages import page_files
@@ -47,13 +48,20 @@ def club(browser, tmp_path_factory):
         players = {"blue": NAME, "red": NAME, "green": other, "yellow": other}
         server.request("PATCH", f"/api/games/{state['game_id']}", json={"players": players})
         server.play(shot("blue-1"), shot("blue-1", "green-1"), POT, {"type": "result", "score": "6-1"})
+        server.request("PUT", f"/api/games/{state['game_id']}/notes/2", json={"text": NAME, "star": True})
         publisher = Publisher(data, Folder(root / "club" / "winks", data), page_files, pictures=True)
         publisher.update(watching=True)
         host.failed = []
         threading.Thread(target=host.serve_forever, daemon=True).start()
         site = f"http://127.0.0.1:{host.server_port}/club/winks"
         yield SimpleNamespace(
-            server=server, publisher=publisher, failed=host.failed, site=site, live=server.url, root=root
+            game=state["game_id"],
+            server=server,
+            publisher=publisher,
+            failed=host.failed,
+            site=site,
+            live=server.url,
+            root=root,
         )
         host.shutdown()
 
@@ -71,9 +79,7 @@ def test_a_visitor_goes_from_the_standings_to_a_player_and_one_of_their_shots(cl
     page.get_by_text("10 to 20 cm").first.click()
     page.locator("details[open]").get_by_role("link", name="Blue pots").click()
     expect(page.locator(".commentary [aria-current]")).to_contain_text("Blue pots")
-    expect(page.locator(".need")).to_have_text(
-        ["Needs 1 more tiddly on red for 5½ points", "Needs 1 more tiddly on yellow for 3 points"]
-    )
+    expect(page.locator(".name small")).to_have_text(["1st, 4 pts", "=3rd, ½ pts", "2nd, 2 pts", "=3rd, ½ pts"])
     assert b'"events"' in saved(page, "Save game").read_bytes()
     follow(page, "winkeye")
     follow(page, "Tournaments")
@@ -88,6 +94,17 @@ def test_a_visitor_goes_from_the_standings_to_a_player_and_one_of_their_shots(cl
     follow(page, "Players")
     expect(page.locator(".everyone a")).to_have_text([NAME, "Bo", "Cy"])
     assert (club.failed, page.locator("main img").count()) == ([], 0)
+
+
+def test_the_site_has_notes_as_text_and_an_analysis_board_that_needs_no_server(club, visit):
+    page = visit(f"{club.site}/game.html?id={club.game}#event-2")
+    expect(page.locator(".last-shot .said")).to_contain_text(f"Blue pots ★{NAME}")
+    expect(page.locator("main img")).to_have_count(0)
+    assert NAME in "".join(ElementTree.parse(saved(page, "Save diagram")).getroot().itertext())
+    follow(page, "Try a shot")
+    edit(page, "green-1", "In the pot")
+    expect_tiddlies(page, 3, 3, 0, 0)
+    assert club.failed == []
 
 
 def test_a_watched_table_keeps_up_and_says_when_the_site_has_stopped(club, visit):

@@ -75,7 +75,7 @@ def test_a_hidden_wink_is_placed_by_touch(server, visit):
     edit(page, "yellow-3", "Move to…")
     page.touchscreen.tap(*centre(wink(page, "yellow-1")))
     expect_tiddlies(page, 1, 0, 0, 1)
-    press(page, "Apart from large yellow 1")
+    press(page, "Apart from large yellow")
     expect_tiddlies(page, 1, 0, 0, 2)
     press(page, "Take back a change")
     expect_tiddlies(page, 1, 0, 0, 1)

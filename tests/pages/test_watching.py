@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 
 from playwright.sync_api import expect
 
-from tests.pages.looking import PILE, centre, expect_tiddlies, press, saved, wink
+from tests.pages.looking import PILE, centre, confirm, expect_tiddlies, press, saved, wink
 from tests.pages.rig import PHONE, PageServer
 from tests.recorder.stand_ins import SQUOP_IN_DOUBT, position, shot
 
@@ -50,9 +50,9 @@ def test_tapping_a_wink_says_what_a_shot_from_it_may_touch(server, visit):
     expect(page.get_by_role("button", name="Blue on green; green on red")).to_be_visible()
 
     page.touchscreen.tap(*centre(wink(page, "blue-1")))
-    expect(page.locator(".inspector")).to_contain_text("may follow through to large green 1, and to no other")
+    expect(page.locator(".inspector")).to_contain_text("It is on large green, which the squidger may go on to touch")
     wink(page, "red-1").press("Enter")
-    expect(page.locator(".inspector")).to_contain_text("covered by large green 1, so it can’t be played")
+    expect(page.locator(".inspector")).to_contain_text("covered by large green, so it can’t be played")
 
 
 def test_winks_with_no_known_place_and_cycles_are_drawn_apart_and_named(server, visit):
@@ -63,7 +63,7 @@ def test_winks_with_no_known_place_and_cycles_are_drawn_apart_and_named(server, 
     server.play({"type": "correction", "position": {"winks": winks, "squops": squops}})
     page = visit(f"{server.url}/tables/1")
 
-    expect(wink(page, "yellow-2")).to_have_accessible_name("Large yellow 2, not seen")
+    expect(wink(page, "yellow-2")).to_have_accessible_name("Large yellow, not seen")
     drawn = page.locator(".felt .wink").evaluate_all("winks => winks.map(wink => wink.getAttribute('transform'))")
     assert len(set(drawn)) == 24
     assert "NaN" not in page.locator("main").inner_html()
@@ -146,10 +146,14 @@ def test_names_stay_text_in_pages_and_exports(server, visit):
         expect(page.locator(".side h3").first).to_have_text(name)
         expect(page.locator("body script, img[src=x]")).to_have_count(0)
 
-    drawing = ElementTree.parse(saved(page, "Save drawing")).getroot()
-    assert drawing[0].text.startswith(name)
+    press(page, "Save diagram")
+    page.get_by_label("SVG").check()
+    with page.expect_download() as download:
+        confirm(page, "Save")
+    drawing = ElementTree.parse(download.value.path()).getroot()
+    assert name in " ".join(filter(None, (part.text for part in drawing.iter())))
     assert not [part for part in drawing.iter() if re.search("script|img", part.tag)]
-    assert sum(part.get("class") == "wink" for part in drawing.iter()) == 24
+    assert sum(part.get("class") == "wink" for part in drawing.iter()) == 5
     assert json.loads(saved(page, "Save game").read_bytes())["players"]["blue"] == name
 
 

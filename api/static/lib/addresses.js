@@ -14,7 +14,7 @@ export function address(path) {
   const [, kind, id] = url.pathname.split("/");
   if (kind === "static") return path.slice(1);
   if (kind === "api") return file(url);
-  return id ? `${PAGES[kind]}.html?id=${id}${url.hash}` : `${kind || "index"}.html${url.search}`;
+  return id ? `${PAGES[kind]}.html?id=${id}${url.hash}` : `${kind || "index"}.html${url.search}${url.hash}`;
 }
 
 /** The same for a request, which may be about a player or a match that is new since the page was opened. */

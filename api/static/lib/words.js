@@ -9,7 +9,8 @@ export const capital = (text) => text[0].toUpperCase() + text.slice(1);
 export const plural = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 export const listed = (items) => new Intl.ListFormat("en-GB").format(items);
 
-export const winkName = (wink) => `${wink.size} ${wink.colour} ${wink.id.split("-")[1]}`;
+export const winkName = (wink) => `${wink.size} ${wink.colour}`;
+export const fromThePot = ({ mm }) => `${Math.round(Math.hypot(...mm) / 10)} cm from the pot`;
 
 export const stateName = (wink) =>
   ({ potted: "in the pot", unplayed: "not played yet", unseen: "not seen" })[wink.state] ?? wink.state;
@@ -30,6 +31,11 @@ export function pointsText(fraction) {
   const [top, bottom = 1] = fraction.split("/").map(Number);
   if (bottom === 1) return fraction;
   return `${Math.floor(top / bottom) || ""}${FRACTIONS[`${top % bottom}/${bottom}`]}`;
+}
+
+export function pointsValue(fraction) {
+  const [top, bottom = 1] = fraction.split("/").map(Number);
+  return top / bottom;
 }
 
 export function minutes(seconds) {

@@ -1,31 +1,43 @@
 // Which part of the mat to show. A frame is [left, top, width, height] in the drawing's millimetres.
 
 import { equipment, inPlay } from "./equipment.js";
-import { UNSEEN_ROW_MM, places } from "./places.js";
+import { piles } from "./piles.js";
+import { UNSEEN_ROW_MM, flipped, places } from "./places.js";
 
-// Winks further from the pot are left to the inset, unless they are in a pile or have just been played.
-const NEAR_THE_POT_MM = 200;
+// Winks by the pot always show. Those beyond the near ones are pointed to, unless they are in a pile or were just played.
+const [BY_THE_POT_MM, NEAR_THE_POT_MM] = [120, 200];
+// A small wink is then 12 pixels across, unless the screen is too small to show a fair part of the play at that.
+const [LEAST_PX_PER_MM, LEAST_WIDEST_MM] = [0.75, 460];
 
 export function wholeMat({ position, mat = equipment.mat }) {
   const below = position.winks.some((wink) => wink.state === "unseen") ? UNSEEN_ROW_MM + 50 : 0;
   return [-mat.length_mm / 2 - 15, -mat.width_mm / 2 - 15, mat.length_mm + 30, mat.width_mm + 30 + below];
 }
 
-/** Drawn further back if a wink would fall under one of the `covered` parts along the bottom. */
-export function theAction(scene, aspect, covered) {
+/**
+ * The pot, and then as much as can be kept large of the piles, the last shot and the other winks, in that order.
+ * It is drawn further back if a wink would fall under one of the `covered` parts along the bottom.
+ */
+export function theAction(scene, [widthPx, heightPx], covered) {
   const { position, mat = equipment.mat, shot, doubted = [] } = scene;
+  const aspect = widthPx / heightPx;
   const spots = [...places(position, mat).values()].filter(({ wink }) => inPlay(wink));
   if (!spots.length) return shaped(wholeMat(scene), aspect);
-  const wanted = new Set([
-    ...doubted,
-    ...position.squops.map(({ under }) => under),
-    ...(shot?.moves ?? []).map(({ id }) => id),
-  ]);
-  const near = spots.filter(({ wink, at }) => wanted.has(wink.id) || Math.hypot(...at) < NEAR_THE_POT_MM);
+  const of = (ids) => spots.filter(({ wink }) => ids.includes(wink.id)).map(({ at }) => at);
+  const outwards = spots.map(({ at }) => at).sort((a, b) => Math.hypot(...a) - Math.hypot(...b));
+  const within = (mm) => outwards.filter((at) => Math.hypot(...at) < mm);
   const withThePot = (points) => around([[-60, -50], [60, 50], ...points], 26);
+  const across = (points) => shaped(withThePot(points), aspect)[2];
+  const points = [...of(doubted), ...within(BY_THE_POT_MM)];
+  const widest = Math.max(across(points), LEAST_WIDEST_MM * Math.max(1, aspect / 1.5), widthPx / LEAST_PX_PER_MM);
+  const wish = (more) => across([...points, ...more]) <= widest && points.push(...more);
+  piles(position).forEach((pile) => wish(of(pile.map(({ id }) => id))));
+  shot?.moves.forEach(({ id }) => wish(of([id])));
+  shot?.moves.forEach(({ from }) => from && Math.hypot(...from) < 2 * NEAR_THE_POT_MM && wish([flipped(from)]));
+  (within(NEAR_THE_POT_MM).length ? within(NEAR_THE_POT_MM) : outwards).forEach((at) => wish([at]));
   // A wink that would be cut by the edge, or just miss it, is taken in too.
-  const generous = zoomed(shaped(withThePot((near.length ? near : spots).map(({ at }) => at)), aspect), 0.87);
-  const points = spots.map(({ at }) => at).filter((at) => holds(generous, at));
+  const generous = zoomed(shaped(withThePot(points), aspect), 0.87);
+  outwards.filter((at) => holds(generous, at)).forEach((at) => wish([at]));
   const least = withThePot(points);
   const frame = shaped(least, aspect);
   const lowerEdge = ([x, y]) => [(x - frame[0]) / frame[2], (y + 12 - frame[1]) / frame[3]];

@@ -27,7 +27,10 @@ export class HandledMat extends MatView {
 
   constructor() {
     super();
-    const zoom = (factor) => () => this.look(zoomed(this.frame, factor));
+    const zoom = (factor) => () => {
+      const [frame, spot] = [zoomed(this.frame, factor), this.#spots.get(this.scene.selected)];
+      this.look(spot && factor > 1 ? centredOn(frame, spot.at) : frame);
+    };
     this.element.append(
       h(
         "div",
@@ -39,6 +42,7 @@ export class HandledMat extends MatView {
       ),
     );
     set(this.inset, { onclick: (event) => this.look(centredOn(this.frame, pointIn(this.inset, event))) });
+    set(this.pointers, { onclick: ({ target }) => this.#goTo(target.closest(".pointer").dataset.wink) });
     set(this.svg, {
       role: "group",
       onpointerdown: (event) => this.#down(event),
@@ -71,6 +75,11 @@ export class HandledMat extends MatView {
   bringIntoView(id) {
     const { at } = this.#spots.get(id);
     if (this.frame && !holds(this.frame, at)) this.look(centredOn(this.frame, at));
+  }
+
+  #goTo(id) {
+    this.onselect(id);
+    this.bringIntoView(id);
   }
 
   get #spots() {

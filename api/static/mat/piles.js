@@ -22,12 +22,6 @@ export function levels(position) {
   return found;
 }
 
-/** Whether some of the pile's squops go round in a cycle, which no stack can show. */
-export function isRing(position, pile) {
-  const height = levels(position);
-  return pile.some(({ id }) => winksUnder(position, id).some((under) => height.get(under.id) >= height.get(id)));
-}
-
 /** The groups of winks that squops join, largest first. */
 export function piles(position) {
   let groups = [];

@@ -1,4 +1,4 @@
-// A pile from the side: each wink is a bar, with a stalk down to each wink that it covers.
+// A pile from the side, as a stack. A stack can't show every overlap, so words go with it.
 
 import { s } from "../lib/dom.js";
 import { capital, listed } from "../lib/words.js";
@@ -6,28 +6,16 @@ import { levels, winksUnder } from "./piles.js";
 import { PAINT, letter } from "./wink.js";
 
 const WIDTH = { large: 44, small: 32 };
-const [THICKNESS, STOREY, GAP, DETOUR] = [16, 23, 5, 5];
+const [THICKNESS, STOREY, GAP] = [15, 16, 2];
 
 export function sideView(position, pile) {
   const height = levels(position);
   const top = Math.max(...pile.map(({ id }) => height.get(id)));
   const x = spread(position, pile, height, top);
   const y = ({ id }) => (top - height.get(id)) * STOREY + THICKNESS / 2;
-  const pairs = pile.flatMap((over) => winksUnder(position, over.id).map((under) => [over, under]));
-  const storeys = ([over, under]) => Math.abs(height.get(over.id) - height.get(under.id));
-  const margin = 4 + DETOUR * (Math.max(...pairs.map(storeys)) - 1);
   const edges = pile.flatMap((wink) => [-1, 1].map((way) => x.get(wink.id) + (way * WIDTH[wink.size]) / 2));
-  const [left, right] = [Math.min(...edges) - margin, Math.max(...edges) + margin];
-  const floor = top * STOREY + THICKNESS + 3;
-  // A stalk that passed behind the storeys between would seem to join them, so it goes round the outside.
-  const stalk = (pair, n) => {
-    const [from, to] = pair.map((wink) => `${x.get(wink.id)} ${y(wink)}`);
-    if (storeys(pair) === 1) return `M${from}L${to}`;
-    const side = x.get(pair[0].id) + x.get(pair[1].id) - left - right || (n % 2) - 0.5;
-    const reach = DETOUR * (storeys(pair) - 1);
-    const out = side < 0 ? left + margin - reach : right - margin + reach;
-    return `M${from}H${out}V${y(pair[1])}L${to}`;
-  };
+  const [left, right] = [Math.min(...edges) - 4, Math.max(...edges) + 4];
+  const floor = top * STOREY + THICKNESS + 2;
   return s(
     "svg",
     {
@@ -36,13 +24,6 @@ export function sideView(position, pile) {
       "--width": right - left,
       "aria-hidden": "true",
     },
-    s("path", {
-      d: pairs.map(stalk).join(""),
-      fill: "none",
-      stroke: "#dfe5ee",
-      "stroke-width": 2,
-      "stroke-linejoin": "round",
-    }),
     s("path", { d: `M${left} ${floor}H${right}`, stroke: "#66728a", "stroke-width": 2 }),
     pile.map((wink) => s("g", { transform: `translate(${x.get(wink.id)} ${y(wink)})` }, bar(wink))),
   );

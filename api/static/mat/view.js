@@ -1,9 +1,11 @@
-// The drawing on a page: it follows the action, and shows the whole mat as an inset.
+// The drawing on a page: it follows the action, points to the winks beyond it, and shows the whole mat as an inset.
 
 import { fill, h, s, set } from "../lib/dom.js";
 import { drawOverview, drawScene } from "./drawing.js";
-import { OPENING } from "./equipment.js";
+import { OPENING, equipment, inPlay } from "./equipment.js";
 import { shaped, theAction, wholeMat } from "./framing.js";
+import { places } from "./places.js";
+import { pointers } from "./pointers.js";
 
 const GLIDE_MS = 450;
 const stillness = matchMedia("(prefers-reduced-motion: reduce)");
@@ -11,7 +13,8 @@ const stillness = matchMedia("(prefers-reduced-motion: reduce)");
 export class MatView {
   svg = s("svg", { class: "felt", role: "img", "aria-label": "The mat" });
   inset = s("svg", { class: "inset", "aria-hidden": "true" });
-  element = h("div", { class: "mat" }, this.svg, this.inset);
+  pointers = s("svg", { class: "pointers", "aria-hidden": "true" });
+  element = h("div", { class: "mat" }, this.svg, this.pointers, this.inset);
   scene = { position: OPENING };
   /** The frame on the screen at this moment. */
   frame = null;
@@ -58,11 +61,14 @@ export class MatView {
   #reframe(glide) {
     const box = this.svg.getBoundingClientRect();
     if (!box.width || !box.height) return;
-    const aspect = box.width / box.height;
+    const [size, covered] = [[box.width, box.height], this.#covered(box)];
     const [from, to] = [
       this.frame,
-      this.chosen ? shaped(this.chosen, aspect) : theAction(this.scene, aspect, this.#covered(box)),
+      this.chosen ? shaped(this.chosen, box.width / box.height) : theAction(this.scene, size, covered),
     ];
+    const { position, mat = equipment.mat } = this.scene;
+    const spots = [...places(position, mat).values()].filter(({ wink }) => inPlay(wink));
+    fill(this.pointers, pointers(spots, to, size, covered));
     const began = performance.now();
     const step = () => {
       const done = glide && from && !stillness.matches ? Math.min(1, (performance.now() - began) / GLIDE_MS) : 1;
@@ -76,7 +82,7 @@ export class MatView {
   /** Where the inset and buttons lie over the drawing, as frames in fractions of it. */
   #covered(box) {
     const covers = [...this.element.querySelectorAll(".inset, .zoom")].map((cover) => cover.getBoundingClientRect());
-    return covers.map(({ x, y, width, height }) => [
+    return covers.filter(({ width }) => width).map(({ x, y, width, height }) => [
       (x - box.x) / box.width,
       (y - box.y) / box.height,
       width / box.width,

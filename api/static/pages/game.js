@@ -8,22 +8,28 @@ import { singly } from "../lib/taps.js";
 import { tableName, when } from "../lib/words.js";
 import { OPENING } from "../mat/equipment.js";
 import { Board } from "../parts/board.js";
+import { saveDiagram } from "../parts/diagram.js";
+import { guideButton } from "../parts/guide.js";
 import { header, link, numberInPath, playerLinks, saveGame } from "../parts/header.js";
+import { MatchPanel } from "../parts/match.js";
 import { picturedEvents } from "../parts/real-mat.js";
 import { ofStep } from "../parts/standing.js";
 import { finalWords } from "../parts/status.js";
-import { Timeline, isInTheCommentary } from "../parts/timeline.js";
-import { clockFace, turnLine } from "../parts/turn.js";
+import { Timeline, isAStep } from "../parts/timeline.js";
+import { clockThen, turnLine } from "../parts/turn.js";
 import { confirmResult, correctResult, rename, setVoid, voidGame } from "../scorer/record-forms.js";
 
 const [IN_PLAY_EVERY_MS, OVER_EVERY_MS] = [2000, 20_000];
 
 const id = numberInPath();
-const [board, timeline, problem] = [
-  new Board(),
-  new Timeline("To the end", draw, () => board.mat.look(null)),
-  new Problem(),
-];
+const [board, match, problem] = [new Board(), new MatchPanel(), new Problem()];
+const timeline = new Timeline({
+  lastLabel: "To the end",
+  fragment: (event) => `event-${event}`,
+  reload,
+  onchange: draw,
+  onreturn: () => board.mat.look(null),
+});
 const [trouble, damage] = [h("p", { class: "problem", role: "status" }), h("p", { class: "problem" })];
 const [about, line] = [h("div", { class: "about" }), h("section", { class: "state-of-play" })];
 const corrections = h("div", { class: "row" });
@@ -34,15 +40,17 @@ let game, steps, mat, pictured, lastEvent;
 
 const main = h(
   "main",
-  { class: "board", hidden: true },
+  { class: "board watched", hidden: true },
   board.scores,
-  h("div", { class: "play" }, line, board.stage, timeline.chart),
+  h("div", { class: "play" }, line, board.stage, timeline.bar, timeline.chart),
   h(
     "aside",
     {},
     past?.place,
     session.scorer && panel("controls", "Scorer", corrections),
     board.realMat.element,
+    match.element,
+    timeline.turningPoints,
     board.piles,
     timeline.commentary,
     links,
@@ -72,12 +80,15 @@ async function reload() {
     const isFirst = !game;
     fill(trouble);
     pictured = events;
-    if (history.game.revision <= game?.revision) return draw();
-    ({ game, steps, mat, last_event: lastEvent } = history);
-    fill(damage, history.damage);
-    timeline.show(steps);
+    if (isFirst || history.game.revision > game.revision) {
+      ({ game, steps, mat, last_event: lastEvent } = history);
+      fill(damage, history.damage);
+      timeline.show(id, steps);
+    }
     if (isFirst) toLinkedShot();
     draw();
+    await match.follow(game);
+    fill(document.querySelector("h1"), match.title ?? `Game ${id}`);
   } catch (error) {
     fill(trouble, error.code === "offline" ? "The server isn’t answering. Trying again." : error.message);
   }
@@ -99,9 +110,10 @@ function draw() {
     caption: "No score yet",
   };
   main.hidden = false;
-  const lines = steps.filter(isInTheCommentary);
+  const lines = steps.filter(isAStep);
   past?.follow({ ...game, mat, steps: lines, last_event: lastEvent }, timeline.step ?? lines.at(-1));
   board.show(past?.correction.standing ?? (step ? ofStep(step, { ...game, mat }) : nothing));
+  timeline.offer(board.standing);
   past?.draw();
   const stood = pictured.filter((event) => steps.some((each) => each.event === event));
   board.realMat.show({
@@ -113,11 +125,12 @@ function draw() {
   });
   fill(
     links,
-    button("Save drawing", () => board.saveDrawing(), { class: "quiet" }),
+    guideButton(),
+    saveDiagram(board, () => timeline.moment),
     saveGame(id),
     playerLinks(game.players),
   );
-  fill(line, step && [turnLine(step, game.players), clockFace(step)]);
+  fill(line, step && [turnLine(step, game.players), clockThen(step)]);
   fill(
     about,
     h("span", { class: "match" }, [game.match, tableName(game.table), when(game.created)].filter(Boolean).join(" · ")),

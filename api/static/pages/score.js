@@ -1,5 +1,6 @@
 // Scoring one photo.
 
+import { analysisOf } from "../analysis/link.js";
 import { button, fill, h, panel } from "../lib/dom.js";
 import { ask, hint, matField } from "../lib/forms.js";
 import { Problem } from "../lib/problem.js";
@@ -10,7 +11,8 @@ import { when } from "../lib/words.js";
 import { advice } from "../reading/advice.js";
 import { Board } from "../parts/board.js";
 import { Editor } from "../reading/editor.js";
-import { header } from "../parts/header.js";
+import { saveDiagram } from "../parts/diagram.js";
+import { header, link } from "../parts/header.js";
 import { ADD_A_PHOTO, HOW_TO_ADD, wantsAPhoto, withPhotos } from "../reading/more-photos.js";
 import { whatChanged } from "../reading/news.js";
 import { enlarged, markedPhoto } from "../reading/photo.js";
@@ -76,7 +78,7 @@ const calls = h("section", { class: "panel calls" });
 const matSize = matField(scored?.typedMat);
 const [said, actions, photo] = [h("p", { role: "status" }), h("div", { class: "stack" }), h("div")];
 const verdict = h("section", { class: "state-of-play" }, news, said);
-board.onshow = () => fill(photo, markedPhoto(scored.photo, scored.reading, board.selected));
+board.ondraw = () => fill(photo, markedPhoto(scored.photo, scored.reading, board.selected));
 const [progress, age] = [h("div", { class: "row sending" }), h("p", { class: "age" })];
 const choosers = h("div", { class: "row choosers" });
 
@@ -249,7 +251,8 @@ function drawResult() {
     h(
       "div",
       { class: "row" },
-      button("Save drawing", () => board.saveDrawing(), { class: "quiet" }),
+      link(analysisOf(board.standing), "Try a shot", { class: "button quiet" }),
+      saveDiagram(board),
       button("Save a report of a misreading", () => problem.attempt(() => scored.downloadReport()), { class: "quiet" }),
     ),
   );

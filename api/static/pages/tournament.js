@@ -7,6 +7,7 @@ import { eventually, get } from "../lib/server.js";
 import { session } from "../lib/session.js";
 import { singly } from "../lib/taps.js";
 import { header, link, numberInPath } from "../parts/header.js";
+import { scorecard } from "../parts/scorecard.js";
 import { drawByRound, nextGame } from "../tournaments/draw.js";
 import { closeOrOpen, enterLate, nextStage, withdraw } from "../tournaments/field-forms.js";
 import { manageFixture } from "../tournaments/fixture-forms.js";
@@ -20,12 +21,15 @@ const PLAYER = "winkeye-player";
 
 const address = `/api/tournaments/${numberInPath()}`;
 let tournament = await eventually(address);
+let live = null;
 let [player, asked, answered] = [session.scorer ? "" : localStorage.getItem(PLAYER), 0, 0];
 
 const [trouble, problem] = [h("p", { class: "problem", role: "status" }), new Problem()];
 const [finder, next, standings] = [h("div"), h("div", { class: "stack" }), h("div", { class: "stack" })];
 const [cross, rounds, tools] = [h("div", { class: "wide" }), h("div", { class: "rounds" }), h("div", { class: "row" })];
 const crossPanel = panel("cross-table", "Cross-table", cross);
+const card = h("div");
+const cardPanel = panel("in-match", "Scorecard", card);
 const quiet = { class: "button quiet" };
 document.body.replaceChildren(
   header(tournament.name),
@@ -36,6 +40,7 @@ document.body.replaceChildren(
     h(
       "div",
       { class: "beside" },
+      cardPanel,
       panel("finder", "Your next game", finder, next),
       session.scorer && panel("organiser", "Organiser", tools),
       panel("standings", "Standings", standings),
@@ -54,14 +59,17 @@ document.body.replaceChildren(
   ),
 );
 draw();
+if (tournament.scorecard) reload();
 setInterval(() => document.hidden || reload(), EVERY_MS);
 
 async function reload() {
   const mine = ++asked;
   try {
     const latest = await get(address);
+    const playing = latest.scorecard?.games.find(({ status, table }) => status === "playing" && table);
+    const state = playing && (await get(`/api/tables/${playing.table}`).catch(() => null));
     if (mine < answered) return;
-    [tournament, answered] = [latest, mine];
+    [tournament, live, answered] = [latest, state?.scorecard?.tournament === latest.id ? state : null, mine];
     fill(trouble);
     draw();
   } catch (error) {
@@ -87,6 +95,8 @@ function draw() {
   fill(next, chosen && nextGame(tournament, chosen));
   const stages = tournament.next_stages.map(({ id, name }) => link(`/tournaments/${id}`, `Next stage: ${name}`));
   fill(standings, verdict(tournament), entrantStandings(tournament), stages);
+  cardPanel.hidden = !tournament.scorecard;
+  fill(card, tournament.scorecard && scorecard((live ?? tournament).scorecard, { isNowInDoubt: !live?.score_certain }));
   fill(cross, crossTable(tournament));
   crossPanel.hidden = format === "match";
   crossPanel.toggleAttribute("data-sideways", entrants.length > MOST_UPRIGHT);

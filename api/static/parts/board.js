@@ -1,29 +1,32 @@
 // The scoreboard, the mat and its piles, showing one standing.
 
-import { button, fill, h, panel } from "../lib/dom.js";
-import { hint } from "../lib/forms.js";
-import { sideName } from "../lib/words.js";
-import { downloadDrawing } from "../mat/export.js";
+import { button, fill, h, panel, set } from "../lib/dom.js";
 import { HandledMat } from "../mat/handling.js";
-import { isRing, piles, winkOf } from "../mat/piles.js";
+import { piles, winkOf } from "../mat/piles.js";
 import { pileInWords, sideView } from "../mat/side-view.js";
 import { inspector } from "../mat/inspector.js";
 import { RealMat } from "./real-mat.js";
 import { scoreboard } from "./scoreboard.js";
 
+// Two winks are as clear from above.
+const SMALLEST_STACK = 3;
+
 export class Board {
   mat = new HandledMat();
   realMat = new RealMat(this.mat);
-  scores = h("section", { class: "scores", "aria-label": "Score" });
+  #scoreboard = h("div");
+  #unfold = button("", () => this.#toggleScores(), { class: "unfold", "aria-label": "Why this score", "aria-expanded": "false" });
+  scores = h("section", { class: "scores", "aria-label": "Score" }, this.#scoreboard, this.#unfold);
   #piles = h("div", { class: "pile-list" });
   piles = panel("piles", "Piles, from the side", this.#piles);
   #inspector = h("div", { class: "inspector", "aria-live": "polite" });
   stage = h("section", { class: "stage", "aria-label": "The mat" }, this.mat.element, this.#inspector);
+  /** @type {any} One of standing.js's. */
   standing = null;
   /** The editor, while it has the mat. */
   editor = null;
   selected = null;
-  onshow = () => {};
+  ondraw = () => {};
 
   constructor() {
     this.mat.onselect = (id) => (this.editor ? this.editor.pick(id) : this.select(id));
@@ -32,26 +35,28 @@ export class Board {
   select(id) {
     this.selected = id;
     this.show(this.standing);
+    if (id && !this.editor) this.#inspector.scrollIntoView({ block: "nearest" });
   }
 
   show(standing) {
     this.standing = standing;
     const { position, veil } = standing;
     const wink = this.selected && winkOf(position, this.selected);
-    fill(this.scores, scoreboard(standing, true));
+    fill(this.#scoreboard, scoreboard(standing, true));
     this.mat.show({ ...standing, selected: wink?.id });
-    fill(this.#inspector, wink && !this.editor && inspector(position, wink, () => this.select(null)));
-    const cards = piles(position).map((pile) => this.#card(position, pile));
-    fill(this.#piles, cards.length ? cards : hint("No wink is squopped."));
-    this.piles.hidden = Boolean(veil);
+    fill(this.#inspector, wink && !this.editor && inspector(standing, wink, () => this.select(null)));
+    const stacks = piles(position).filter((pile) => pile.length >= SMALLEST_STACK);
+    fill(
+      this.#piles,
+      stacks.map((pile) => this.#card(position, pile)),
+    );
+    this.piles.hidden = Boolean(veil) || !stacks.length;
     this.editor?.draw();
-    this.onshow();
+    this.ondraw();
   }
 
-  saveDrawing() {
-    const { players, score, caption, warning, veil } = this.standing;
-    const sides = [sideName("blue_red", players), score?.text ?? "v", sideName("green_yellow", players)].join(" ");
-    downloadDrawing(this.standing, `${sides} (${[caption, warning, veil].filter(Boolean).join("; ")})`);
+  #toggleScores() {
+    set(this.#unfold, { "aria-expanded": String(this.scores.toggleAttribute("data-unfolded")) });
   }
 
   #card(position, pile) {
@@ -60,8 +65,8 @@ export class Board {
       this.mat.lookAt(ids);
       this.mat.element.scrollIntoView({ block: "nearest" });
     };
-    const attributes = { class: "pile", title: words, "aria-label": words, "data-key": ids.join(" ") };
-    return button([sideView(position, pile), isRing(position, pile) && h("small", {}, words)], look, {
+    const attributes = { class: "pile", "aria-label": words, "data-key": ids.join(" ") };
+    return button([sideView(position, pile), h("small", {}, words)], look, {
       ...attributes,
       "aria-current": ids.includes(this.selected) && "true",
     });

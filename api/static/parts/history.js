@@ -3,8 +3,8 @@
 import { get } from "../lib/server.js";
 import { picturedEvents } from "./real-mat.js";
 
-/** A correction to one of these plays the game through again. */
-const headingOf = (state) => [state.mode, state.first, state.void].join();
+/** A new note or a correction to the heading may change any step. Each raises the revision, and adds no event. */
+const headingOf = (state) => [state.revision - state.event_count, state.first].join();
 
 export class History {
   steps = [];
@@ -33,7 +33,8 @@ export class History {
       state.last_step?.event === known.event_count
     ) {
       const shot = state.last_shot?.event === state.last_step.event ? state.last_shot : null;
-      this.steps = [...this.steps, { ...state, ...state.last_step, shot, has_score: state.view.has_score }];
+      const rest = { shot, has_score: state.view.has_score, remaining_s: state.clock.remaining_s };
+      this.steps = [...this.steps, { ...state, ...state.last_step, ...rest }];
       this.#known = state;
       return;
     }
@@ -64,10 +65,10 @@ export class History {
     this.#fetching = true;
     const state = this.#latest;
     try {
-      const { steps, event_count: count } = await get(
+      const { steps, game } = await get(
         `/api/games/${state.game_id}/history?positions=${this.#withPositions}`,
       );
-      if (count < state.event_count) throw new Error("A web host has one published file before another.");
+      if (game.revision < state.revision) throw new Error("A web host has one published file before another.");
       // The reply may be ahead of the state, whose own next step would then be added twice.
       this.steps = steps.filter((step) => step.event < state.event_count);
       this.#known = state;

@@ -1,13 +1,15 @@
 // The two sides, their colours' tiddlies, and the score between them.
 
 import { h } from "../lib/dom.js";
-import { SIDES, capital, pointsText, sideName } from "../lib/words.js";
+import { SIDES, capital, pointsText, pointsValue, sideName } from "../lib/words.js";
 import { chip } from "../mat/wink.js";
 
+const PLACES = ["1st", "2nd", "3rd", "4th"];
 const COUNTED = { potted: "potted", free: "free", squopped: "squopped", unplayed: "unplayed", unseen: "not seen" };
 
-export function scoreboard(standing, withNeeds = false) {
+export function scoreboard(standing, withPlaces = false) {
   const { score, scoreInDoubt, caption, warning, remark } = standing;
+  standing = withPlaces ? standing : { ...standing, points: null };
   return h(
     "div",
     { class: "scoreboard" },
@@ -20,7 +22,6 @@ export function scoreboard(standing, withNeeds = false) {
       warning ? h("span", { class: "tag doubt" }, warning) : remark && h("span", { class: "caption" }, remark),
     ),
     side("green_yellow", standing),
-    withNeeds && score && standing.needs && Object.keys(SIDES).map((name) => need(name, standing)),
   );
 }
 
@@ -34,21 +35,15 @@ function side(name, standing) {
   );
 }
 
-/** Such as "Needs 2 more tiddlies on red for 5½ points". */
-function need(name, { needs, score, ranges, countsInDoubt }) {
-  const { tiddlies, ways } = needs[name] ?? {};
-  const inDoubt = Boolean(countsInDoubt) || Object.values(ranges ?? {}).some(([least, most]) => least !== most);
-  const attributes = { class: `need ${name}`, "data-doubt": inDoubt };
-  if (!ways)
-    return h("p", attributes, score[name] === "6" ? "Holds first and second place" : "Can’t gain by adding tiddlies");
-  const points = ways.map((way) => pointsText(way.score[name]));
-  const how = ways.map(({ colour }, n) => (points[n] === points[n + 1] ? colour : `${colour} for ${points[n]}`));
-  const count = h("b", {}, tiddlies === 1 ? "1 more tiddly" : `${tiddlies} more tiddlies`);
-  const unit = points.at(-1) === "1" ? "point" : "points";
-  return h("p", attributes, inDoubt ? "Probably needs " : "Needs ", count, ` on ${how.join(" or ")} ${unit}`);
+/** Such as "=2nd, 1½ pts". */
+function place(colour, points) {
+  const all = Object.values(points);
+  const above = all.filter((each) => pointsValue(each) > pointsValue(points[colour])).length;
+  const tied = all.filter((each) => each === points[colour]).length > 1 ? "=" : "";
+  return `${tied}${PLACES[above]}, ${pointsText(points[colour])} ${points[colour] === "1" ? "pt" : "pts"}`;
 }
 
-function row(colour, { position, tiddlies, ranges, countsInDoubt, points, toPlay }) {
+function row(colour, { position, tiddlies, ranges, countsInDoubt, points, toPlay, scoreInDoubt }) {
   const [least, most] = ranges?.[colour] ?? [];
   const inDoubt = Boolean(countsInDoubt) || least !== most;
   const counts = Object.entries(COUNTED)
@@ -65,7 +60,7 @@ function row(colour, { position, tiddlies, ranges, countsInDoubt, points, toPlay
       "span",
       { class: "name" },
       capital(colour),
-      points && h("small", {}, ` ${pointsText(points[colour])} ${points[colour] === "1" ? "pt" : "pts"}`),
+      points && h("small", { "data-doubt": scoreInDoubt }, ` ${place(colour, points)}`),
     ),
     tiddlies && [
       h(

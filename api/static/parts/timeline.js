@@ -1,23 +1,35 @@
-// The chart as a slider, and the commentary, either of which replays the game.
+// Replaying a game: the shot on show with its buttons, the chart as a slider, the turning points and the commentary.
 
-import { button, fill, h, panel, s, set } from "../lib/dom.js";
+import { analysisOf } from "../analysis/link.js";
+import { ARROWS, button, fill, h, panel, s, set } from "../lib/dom.js";
 import { hint } from "../lib/forms.js";
+import { setFragment } from "../lib/fragment.js";
+import { session } from "../lib/session.js";
 import { chip } from "../mat/wink.js";
 import { LEFT, RIGHT, chart } from "./chart.js";
+import { link } from "./header.js";
+import { askForNote, starOf, textOf } from "./notes.js";
 
 const PLAY_EVERY_MS = 1400;
 const CLOCKWORK = ["pause", "resume", "tick"];
+const [SHOTS_A_TURNING_POINT, MOST_TURNING_POINTS] = [12, 5];
 
-export const isInTheCommentary = (step) => !CLOCKWORK.includes(step.type) && step.phase !== "squidge_off";
+export const isAStep = (step) => !CLOCKWORK.includes(step.type) && step.phase !== "squidge_off";
+
+function turningPoints(steps) {
+  const shots = steps.filter((step) => step.shot);
+  const heaviest = shots.filter(({ shot }) => shot.weight > 0).sort((a, b) => b.shot.weight - a.shot.weight);
+  const chosen = heaviest.slice(0, Math.min(MOST_TURNING_POINTS, Math.round(shots.length / SHOTS_A_TURNING_POINT)));
+  return steps.filter((step) => chosen.includes(step));
+}
 
 export class Timeline {
+  #game = null;
   #steps = [];
   /** The index of the event being replayed, or null for the latest. */
   #event = null;
   #playing = null;
-  #onchange;
-  #onreturn;
-  #lastLabel;
+  #page;
   #svg = s("svg", { "aria-hidden": "true" });
   #slider = h("input", {
     type: "range",
@@ -26,15 +38,24 @@ export class Timeline {
     oninput: () => this.#choose(this.#slider.valueAsNumber),
   });
   #plot = h("div", { class: "plot", "--left": `${LEFT}px`, "--right": `${RIGHT}px` }, this.#svg, this.#slider);
+  #words = h("p", { class: "words" });
   #buttons = h("div", { class: "row" });
+  #study = h("div", { class: "row" });
   #lines = h("ol");
-  chart = panel("timeline", "Tiddlies by shot", this.#buttons, this.#plot);
+  #turns = h("ol");
+  bar = h("section", { class: "last-shot", "aria-label": "The shot" }, this.#words, this.#buttons, this.#study);
+  chart = panel("timeline", "Tiddlies and score", this.#plot);
+  turningPoints = panel("turning-points", "Turning points", this.#turns);
   commentary = panel("commentary", "Commentary", this.#lines);
 
-  /** `onreturn` is called on going back to the latest step. */
-  constructor(lastLabel, onchange, onreturn) {
-    [this.#lastLabel, this.#onchange, this.#onreturn] = [lastLabel, onchange, onreturn];
+  /**
+   * The page gives its `lastLabel`, the `fragment(event)` of a step's address, and `reload()` for when a note is saved.
+   * Its `onchange` is called for each step, and `onreturn` on going back to the latest.
+   */
+  constructor(page) {
+    this.#page = page;
     new ResizeObserver(() => this.#draw()).observe(this.#plot);
+    document.addEventListener("keydown", (event) => this.#key(event));
   }
 
   /** The step being replayed, if any. */
@@ -42,10 +63,27 @@ export class Timeline {
     return this.#steps.find((step) => step.event === this.#event);
   }
 
-  show(steps) {
-    this.#steps = steps.filter(isInTheCommentary);
-    if (!this.step) this.#event = null;
+  /** The game and the step whose words are on show. */
+  get moment() {
+    return this.#steps.length ? { game: this.#game, step: this.#steps[this.#at] } : null;
+  }
+
+  show(game, steps) {
+    [this.#game, this.#steps] = [game, steps.filter((step) => isAStep(step) && (!step.quiet || step.note))];
+    if (!this.step && this.#event !== null) {
+      this.#event = null;
+      setFragment("");
+    }
     this.#draw();
+  }
+
+  /** The buttons that act on what the board shows. */
+  offer(standing) {
+    fill(
+      this.#study,
+      !standing.veil && link(analysisOf(standing), "Try a shot", { "data-key": "try" }),
+      session.scorer && this.moment && button("Note", () => askForNote(this.#game, this.moment.step, this.#page.reload)),
+    );
   }
 
   goTo(event) {
@@ -61,20 +99,30 @@ export class Timeline {
     return this.step ? this.#steps.indexOf(this.step) : this.#steps.length - 1;
   }
 
+  /** In a field, a dialog or the editor, the arrows have work of their own. */
+  #key(event) {
+    const [way] = ARROWS[event.key] ?? [];
+    const isTaken = event.target.closest("input, select, textarea, dialog, [data-editing]");
+    if (!way || isTaken || event.altKey || event.ctrlKey || event.metaKey) return;
+    event.preventDefault();
+    this.#choose(this.#at + way);
+  }
+
   #choose(index) {
     this.#stop();
     this.#go(index);
   }
 
   #go(index) {
-    this.#event = index < this.#steps.length - 1 ? this.#steps[Math.max(0, index)].event : null;
+    this.#event = Math.max(0, index) < this.#steps.length - 1 ? this.#steps[Math.max(0, index)].event : null;
+    setFragment(this.#event === null ? "" : this.#page.fragment(this.#event));
     if (this.#event === null) {
       this.#stop();
       this.#lines.scrollTop = 0;
-      this.#onreturn();
+      this.#page.onreturn();
     }
     this.#draw();
-    this.#onchange();
+    this.#page.onchange();
   }
 
   #stop() {
@@ -89,43 +137,43 @@ export class Timeline {
   }
 
   #draw() {
-    const [steps, at] = [this.#steps, this.#at];
-    this.chart.hidden = steps.length < 2;
-    fill(
-      this.#lines,
-      steps.length
-        ? steps.map((step, n) => this.#line(step, n, n === at)).reverse()
-        : h("li", {}, hint("Nothing has happened yet.")),
-    );
+    const [steps, at, turning] = [this.#steps, this.#at, turningPoints(this.#steps)];
+    const lines = (some) => some.map((step) => this.#line(step, step === steps[at]));
+    [this.chart.hidden, this.turningPoints.hidden] = [steps.length < 2, !turning.length];
+    fill(this.#lines, steps.length ? lines(steps).reverse() : h("li", {}, hint("Nothing has happened yet.")));
+    fill(this.#turns, lines(turning));
+    fill(this.#words, steps.length > 0 && words(steps[at]));
     if (this.step)
       this.#lines.scrollTop = this.#lines.querySelector("[aria-current]").offsetTop - this.#lines.clientHeight / 3;
-    if (this.chart.hidden) return;
-    set(this.#slider, { max: steps.length - 1, "aria-valuetext": steps[at].text }).value = at;
-    fill(this.#svg, chart(steps, at, this.#plot.clientWidth, this.#plot.clientHeight));
     fill(
       this.#buttons,
-      button("‹", () => this.#choose(this.#at - 1), { "aria-label": "One shot back" }),
-      button(this.#playing ? "Stop" : "Replay", () => this.#play(), { "data-key": "play" }),
-      button("›", () => this.#choose(this.#at + 1), { "aria-label": "One shot on" }),
-      this.step && button(this.#lastLabel, () => this.toLatest(), { class: "primary" }),
+      !this.chart.hidden && [
+        button("‹", () => this.#choose(this.#at - 1), { "aria-label": "One shot back" }),
+        button("›", () => this.#choose(this.#at + 1), { "aria-label": "One shot on" }),
+        button(this.#playing ? "Stop" : "Replay", () => this.#play(), { "data-key": "play" }),
+        this.step && button(this.#page.lastLabel, () => this.toLatest(), { class: "primary" }),
+      ],
     );
+    if (this.chart.hidden) return;
+    set(this.#slider, { max: steps.length - 1, "aria-valuetext": steps[at].text }).value = at;
+    fill(this.#svg, chart(steps, at, turning, this.#plot.clientWidth, this.#plot.clientHeight));
   }
 
-  #line(step, index, isShown) {
-    const flags = step.flags.filter((flag) => flag.event === step.event).map((flag) => h("small", {}, flag.message));
-    const words = [
-      h("span", { class: "number" }, step.shot?.number),
-      step.shot && chip(step.shot.colour),
-      h("span", {}, step.text, flags),
-    ];
+  #line(step, isShown) {
+    const attributes = { "data-key": step.event, "aria-current": isShown && "step", tabindex: -1 };
     return h(
       "li",
       {},
-      button(words, () => this.#choose(index), {
-        "data-key": step.event,
-        "aria-current": isShown && "step",
-        tabindex: -1,
-      }),
+      button(words(step), () => this.goTo(step.event), attributes),
     );
   }
+}
+
+function words({ shot, text, flags, event, note }) {
+  const own = flags.filter((flag) => flag.event === event).map((flag) => h("small", {}, flag.message));
+  return [
+    h("span", { class: "number" }, shot?.number),
+    shot && chip(shot.colour),
+    h("span", { class: "said" }, text, starOf(note), textOf(note), own),
+  ];
 }

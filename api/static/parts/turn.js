@@ -46,6 +46,9 @@ export function clockFace(state, serverTime) {
   );
 }
 
+/** The clock as it stood at a step of a history. */
+export const clockThen = (step) => clockFace({ ...step, clock: { remaining_s: step.remaining_s, started: true } });
+
 const face = (big, small, urgent) =>
   h(
     "div",

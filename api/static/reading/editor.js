@@ -1,4 +1,4 @@
-// The one editor of positions. It only says what the person did; the server works out the position that results.
+// The one editor of positions. It only says what the person did; its page works out the position that results.
 
 import { button, fill, h, panel, set } from "../lib/dom.js";
 import { ask, hint, radios } from "../lib/forms.js";
@@ -34,10 +34,10 @@ export class Editor {
    * `edits` has `apply(change)`, `undo()` and `redo()`, each of which shows its result on the board.
    * `footer` holds the page's own buttons.
    */
-  constructor(board, edits, footer) {
+  constructor(board, edits, footer, title = "Correct the winks") {
     [this.#board, this.#edits] = [board, edits];
     const parts = [this.#prompt, this.#tray, this.#tools, this.#problem.element, footer];
-    this.element = panel("editor", "Correct the winks", parts);
+    this.element = panel("editor", title, parts);
     this.element.hidden = true;
     board.stage.append(this.#news);
   }

@@ -3,7 +3,7 @@
 
 import { h } from "../lib/dom.js";
 import { hint, menu, radios } from "../lib/forms.js";
-import { capital, winkName } from "../lib/words.js";
+import { capital, fromThePot, stateName, winkName } from "../lib/words.js";
 import { colourChoice } from "./fields.js";
 
 /**
@@ -39,7 +39,9 @@ export function rulingForm(shot, isFollowed) {
  * @returns {Form}
  */
 export function amendingForm(shot, winks, players) {
-  const options = winks.filter((wink) => wink.state !== "potted").map((wink) => [wink.id, capital(winkName(wink))]);
+  const options = winks
+    .filter((wink) => wink.state !== "potted")
+    .map((wink) => [wink.id, `${capital(winkName(wink))}, ${wink.mm && wink.state !== "unplayed" ? fromThePot(wink) : stateName(wink)}`]);
   /** @param {string} id */
   const wentOff = (id) =>
     menu(id || !shot.off_mat.length ? "Went off the mat" : "Also went off", { name: "off" }, [["", "No wink"], ...options], id);
