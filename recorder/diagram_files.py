@@ -16,5 +16,7 @@ class FileType(StrEnum):
     def media_type(self) -> str:
         return "image/svg+xml" if self is FileType.SVG else "image/png"
 
-    def of(self, svg: str) -> bytes:
-        return svg.encode() if self is FileType.SVG else resvg_py.svg_to_bytes(svg, dpi=DOTS_PER_INCH)
+
+def png_of(svg: str) -> bytes:
+    """For the pool of workers: resvg holds Python's lock throughout, which would stop the whole server."""
+    return resvg_py.svg_to_bytes(svg, dpi=DOTS_PER_INCH)

@@ -1,5 +1,6 @@
 """Diagrams to print."""
 
+from collections.abc import Callable
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Response
@@ -9,16 +10,14 @@ from pydantic import BaseModel, Field
 from winkeye.api import limits
 from winkeye.api.bodies import JsonBody, validated
 from winkeye.api.description import Responses, takes
-from winkeye.api.replies import Prepared
 from winkeye.api.requests import MatSize
 from winkeye.api.routes.games import GameId
-from winkeye.api.routes.stored_replies import ThisAsker
-from winkeye.api.site import ThisSite
+from winkeye.api.site import Site, ThisSite
 from winkeye.hall.tables.actions import last_step
 from winkeye.hall.tables.revising import as_of
 from winkeye.readings.diagrams import game_diagram, reading_diagram
 from winkeye.readings.reading_json import reading_from_json
-from winkeye.recorder.diagram_files import FileType
+from winkeye.recorder.diagram_files import FileType, png_of
 from winkeye.recorder.mat_size import mat_of
 from winkeye.rules.diagrams.diagram import Crop
 from winkeye.rules.diagrams.ink import Style
@@ -38,7 +37,6 @@ class Drawing(BaseModel):
 @router.get("/games/{id}/diagram.{kind}", response_class=Response, responses=_FILES, tags=["games"])
 async def diagram_of_game(
     site: ThisSite,
-    asker: ThisAsker,
     game_id: GameId,
     kind: FileType,
     event: Annotated[int | None, Query(ge=0, le=limits.LARGEST_INDEX, description="The last, if left out.")] = None,
@@ -47,12 +45,12 @@ async def diagram_of_game(
 ) -> Response:
     """The position after an event, 8 cm wide, with its shot's arrow and a caption."""
 
-    def work() -> Prepared:
+    def draw() -> str:
         game = site.hall.game(game_id).game
         then = Game(game.heading, last_step(game)) if event is None else as_of(game, event)
-        return Prepared.of(kind.of(game_diagram(then, mat_of(game) or TOURNAMENT_MAT, crop, style)), kind.media_type)
+        return game_diagram(then, mat_of(game) or TOURNAMENT_MAT, crop, style)
 
-    return await asker.reply(game_id, work, kind, event, crop, style)
+    return await _file(site, kind, draw)
 
 
 @router.post(
@@ -64,8 +62,15 @@ async def diagram_of_position(
     """The same for any position or reading."""
     asked = validated(Drawing, body)
     mat = Mat(**dict(asked.mat)) if asked.mat else TOURNAMENT_MAT
+    return await _file(site, kind, lambda: reading_diagram(reading_from_json(asked.reading), mat, crop, style))
+
+
+async def _file(site: Site, kind: FileType, draw: Callable[[], str]) -> Response:
     async with site.position_turns:
-        drawn = await run_in_threadpool(
-            lambda: kind.of(reading_diagram(reading_from_json(asked.reading), mat, crop, style))
-        )
-    return Response(drawn, media_type=kind.media_type)
+        svg = await run_in_threadpool(draw)
+    if kind is FileType.SVG:
+        return Response(svg, media_type=kind.media_type)
+    queue = site.spectators_uploads
+    with queue.take():
+        async with queue.turns:
+            return Response(await run_in_threadpool(queue.workers.call, png_of, svg), media_type=kind.media_type)

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { pinched } from "../../api/static/lib/pinch.js";
-import { whatChanged } from "../../api/static/reading/news.js";
+import { whatChanged } from "../../api/static/lib/news.js";
 import { offMat } from "../../api/static/scorer/drafted.js";
 
 const counts = (blue, text) => ({ tiddlies: { blue, green: 1, red: 1, yellow: 1 }, score: { text } });

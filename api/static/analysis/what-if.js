@@ -2,7 +2,7 @@
 // What a wink is worth: the counts if it were potted or squopped and nothing else moved. It says nothing of the chances.
 
 import { capital } from "../lib/words.js";
-import { whatChanged } from "../reading/news.js";
+import { whatChanged } from "../lib/news.js";
 import { potted, squopped } from "./changes.js";
 import { counted, pottedOut } from "./counting.js";
 

@@ -8,7 +8,7 @@ import { button, fill, h } from "../lib/dom.js";
 import { hint } from "../lib/forms.js";
 import { setFragment } from "../lib/fragment.js";
 import { singly } from "../lib/taps.js";
-import { worth } from "../mat/inspector.js";
+import { worth } from "../parts/inspector.js";
 import { winkOf } from "../mat/piles.js";
 import { Board } from "../parts/board.js";
 import { saveDiagram } from "../parts/diagram.js";

@@ -48,6 +48,7 @@ const main = h(
     {},
     past?.place,
     session.scorer && panel("controls", "Scorer", corrections),
+    guideButton(),
     board.realMat.element,
     match.element,
     timeline.turningPoints,
@@ -125,7 +126,6 @@ function draw() {
   });
   fill(
     links,
-    guideButton(),
     saveDiagram(board, () => timeline.moment),
     saveGame(id),
     playerLinks(game.players),

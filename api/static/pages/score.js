@@ -14,7 +14,7 @@ import { Editor } from "../reading/editor.js";
 import { saveDiagram } from "../parts/diagram.js";
 import { header, link } from "../parts/header.js";
 import { ADD_A_PHOTO, HOW_TO_ADD, wantsAPhoto, withPhotos } from "../reading/more-photos.js";
-import { whatChanged } from "../reading/news.js";
+import { whatChanged } from "../lib/news.js";
 import { enlarged, markedPhoto } from "../reading/photo.js";
 import { Questions } from "../reading/questions.js";
 import { ScoredPhoto } from "../reading/scored-photo.js";

@@ -43,7 +43,7 @@ const main = h(
   board.scores,
   h("div", { class: "play" }, h("section", { class: "state-of-play" }, turn, clock), board.stage, timeline.bar, timeline.chart),
   bill,
-  h("aside", {}, scorer?.elements, board.realMat.element, match, timeline.turningPoints, board.piles, timeline.commentary, links),
+  h("aside", {}, scorer?.elements, guideButton(), board.realMat.element, match, timeline.turningPoints, board.piles, timeline.commentary, links),
 );
 document.body.replaceChildren(header(`Table ${table}`, status), alarms, main);
 document.body.toggleAttribute("data-scorer", keepsScoreAt(table));
@@ -99,7 +99,6 @@ function draw() {
   fill(turn, turnLine(step || state, state.players));
   fill(
     links,
-    guideButton(),
     saveDiagram(board, () => timeline.moment),
     saveGame(state.game_id),
     !published && !state.camera && link(`/tables/${table}/timer`, "Timer", { class: "button quiet" }),

@@ -4,7 +4,7 @@ import { button, fill, h, panel, set } from "../lib/dom.js";
 import { HandledMat } from "../mat/handling.js";
 import { piles, winkOf } from "../mat/piles.js";
 import { pileInWords, sideView } from "../mat/side-view.js";
-import { inspector } from "../mat/inspector.js";
+import { inspector } from "./inspector.js";
 import { RealMat } from "./real-mat.js";
 import { scoreboard } from "./scoreboard.js";
 

@@ -5,7 +5,7 @@ import { button, h } from "../lib/dom.js";
 import { COLOURS } from "../lib/words.js";
 import { chip } from "../mat/wink.js";
 
-export const guideButton = () => button("How to read this", openGuide, { class: "quiet" });
+export const guideButton = () => button("How to read this", openGuide, { class: "quiet to-guide" });
 
 /** @type {(sign: unknown, words: string) => unknown[]} */
 const entry = (sign, words) => [h("dt", {}, sign), h("dd", {}, words)];

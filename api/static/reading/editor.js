@@ -8,7 +8,7 @@ import { capital, stateName, winkName } from "../lib/words.js";
 import { inPlay } from "../mat/equipment.js";
 import { winkOf, winksOver, winksUnder } from "../mat/piles.js";
 import { chip } from "../mat/wink.js";
-import { whatChanged } from "./news.js";
+import { whatChanged } from "../lib/news.js";
 import { tray } from "./tray.js";
 
 const PROMPTS = {

@@ -1,7 +1,7 @@
 // @ts-check
 // What an edit or an answer has just done to the counts and the score.
 
-import { COLOURS, capital } from "../lib/words.js";
+import { COLOURS, capital } from "./words.js";
 
 /** @typedef {{tiddlies: Record<string, number> | null, score: {text: string} | null}} Counts */
 

@@ -3,9 +3,9 @@
 import { whatIf } from "../analysis/what-if.js";
 import { button, h } from "../lib/dom.js";
 import { capital, fromThePot, listed, stateName, winkName } from "../lib/words.js";
-import { inPlay } from "./equipment.js";
-import { winksOver, winksUnder } from "./piles.js";
-import { chip } from "./wink.js";
+import { inPlay } from "../mat/equipment.js";
+import { winksOver, winksUnder } from "../mat/piles.js";
+import { chip } from "../mat/wink.js";
 
 export function inspector(standing, wink, close) {
   const { position } = standing;
