@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from winkeye.readings.open_doubts import is_provisional, present_reading
+from winkeye.readings.open_doubts import is_provisional, position_step, present_reading
 from winkeye.readings.reading import Reading
 from winkeye.readings.results import known_score
 from winkeye.rules.diagrams.caption import Caption
@@ -32,7 +32,8 @@ def game_diagram(game: Game, mat: Mat, crop: Crop, style: Style) -> str:
     """Of the game's last step."""
     step, state = game.last_step, game.state
     reading = present_reading(game) if is_provisional(game) else Reading(state.position)
-    caption = Caption(standing=_standing(game), players=game.heading.players, ranges=reading.tiddly_range)
+    has_counts = position_step(game) is not None and state.typed_score is None
+    caption = Caption("", "", _standing(game), game.heading.players, reading.tiddly_range, has_counts)
     shot = step.shot if step else None
     if step:
         note = game.heading.notes.get(step.index)

@@ -25,6 +25,8 @@ class Caption:
     players: Mapping[Colour, str] = field(default_factory=dict)
     ranges: Mapping[Colour, tuple[int, int]] = field(default_factory=dict)
     """The least and most tiddlies that any doubts allow."""
+    has_counts: bool = True
+    """False where nobody has seen the winks, or a typed result outranks them."""
 
 
 def typeset(caption: Caption, position: Position, style: Style, width: float) -> list[Element]:
@@ -46,7 +48,8 @@ def _colour(colour: Colour, caption: Caption, position: Position, style: Style, 
     name = colour.capitalize() + (f", {caption.players[colour]}" if colour in caption.players else "")
     words = f"{name}: {count} {'tiddly' if count == 1 else 'tiddlies'}" + f" (or {least} to {most})" * (least < most)
     aside = ", ".join(f"{number} {what}" for number, what in counts if number)
-    first, *rest = _wrapped(f"{words}; {aside}" if aside else words, width - 4.4)
+    words = f"{words}; {aside}" if aside else words
+    first, *rest = _wrapped(words if caption.has_counts else name, width - 4.4)
     yield element("g", _symbol(FULL_SET[f"{colour}-1"], 0, style), _text(first, 4.4))
     yield from (_text(each, 4.4) for each in rest)
 

@@ -83,6 +83,13 @@ def test_a_diagram_says_what_is_in_doubt(spectator, played):
     assert "1 tiddly (or 0 to 1)" in words
 
 
+def test_a_typed_results_diagram_claims_no_counts(scorer, game):
+    scorer.post("/api/tables/1/events", json={"type": "result", "score": "5-2"})
+    words = words_in(scorer.get(f"{game}/diagram.svg"))
+    assert "Blue/red 5–2" in words
+    assert "tiddlies" not in words
+
+
 def test_a_printed_diagram_is_grey_and_8_cm_wide(spectator, played):
     picture = Image.open(io.BytesIO(spectator.get(f"{played}/diagram.png?style=print").content))
     assert picture.width == round(80 / 25.4 * 600)
