@@ -38,6 +38,11 @@ def batches(
 
 def mirrored_views(views: Layer, wanted: Layer, rng: Generator) -> Example:
     turns, axis = int(rng.integers(4)), (2,) * int(rng.integers(2))
+    if views.shape[1] == channels.FINDER_LEAN.stop:
+        along, down = views[:, channels.FINDER_LEAN].swapaxes(0, 1)
+        for _ in range(turns):
+            along, down = down, -along
+        views[:, channels.FINDER_LEAN] = np.stack([along, -down if axis else down], axis=1)
     return np.flip(np.rot90(views, turns, (2, 3)), axis), np.flip(np.rot90(wanted, turns, (2, 3)), axis)
 
 

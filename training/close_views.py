@@ -11,7 +11,7 @@ from training.canvas import Canvas, Layer, any_colour, no_winks_colour
 from training.filming import developed, measured_felt
 from training.heaps import TILE_MM, Body, Role, Vector, direction
 from training.tiles import BRIGHT_POT, DARK_POT, TILE_PX, TILE_PX_PER_MM, Tile
-from winkeye.vision.model.channels import FINDER_PX_PER_MM, Surface, network_input
+from winkeye.vision.model.channels import FINDER_PX_PER_MM, Surface, finder_input
 
 # A wink that shows less of its face than this isn't marked.
 _LEAST_SHOWING = 0.05
@@ -82,7 +82,7 @@ def close_view(tile: Tile, rng: Generator, side_px: int, is_phone: bool) -> Film
     lean = to_view[:2, :2] @ tile.lean * TILE_PX_PER_MM / FINDER_PX_PER_MM * rng.normal(1, 0.08) + rng.normal(
         0, 0.05, 2
     )
-    planes = network_input(view, measured_felt(usual * exposure, rng, 0.15))
+    planes = finder_input(view, measured_felt(usual * exposure, rng, 0.15), lean)
     return FilmedTile(planes, lean, shown, surfaces, to_view)
 
 
@@ -90,6 +90,18 @@ def _turn(rng: Generator, scale: float, from_px: int, to_px: int) -> Vector:
     matrix = np.vstack([cv2.getRotationMatrix2D(((from_px - 1) / 2,) * 2, rng.uniform(0, 360), scale), (0, 0, 1)])
     matrix[:2, 2] += (to_px - from_px) / 2
     return matrix
+
+
+def _beneath(tile: Tile) -> NDArray[np.uint8]:
+    """As `Tile.owners`, for what would show through each wink."""
+    beneath = np.zeros_like(tile.owners)
+    for number, body in enumerate(tile.bodies, 1):
+        if body.role is Role.WINK:
+            centre = (body.centre + tile.lean * body.underside[0] + TILE_MM / 2) * TILE_PX_PER_MM
+            face = np.zeros_like(beneath)
+            cv2.circle(face, centre.astype(int).tolist(), round(body.radius * TILE_PX_PER_MM), 1, cv2.FILLED)
+            beneath[(face > 0) & (tile.owners > number)] = number
+    return beneath
 
 
 def _coloured(tile: Tile, canvas: Canvas) -> NDArray[np.uint8]:
@@ -113,6 +125,10 @@ def _coloured(tile: Tile, canvas: Canvas) -> NDArray[np.uint8]:
         kinds.append(kind)
     on_body = tile.owners > 0
     paint = np.float32(albedos).take(tile.owners[on_body], axis=0)
+    if rng.random() < 0.12:
+        # Translucent plastic is tinted by whatever lies beneath it.
+        beneath = np.float32([canvas.felt, *albedos[1:]]).take(_beneath(tile)[on_body], axis=0) / canvas.felt.max()
+        paint += np.float32(rng.uniform(0.15, 0.6)) * (np.sqrt(paint) * beneath.clip(0, 1) * 0.7 - paint)
     if rng.random() < 0.08:
         # Printed, chipped or mottled plastic.
         marks = (canvas.noise(rng.uniform(1.5, 4))[on_body] - rng.uniform(0.5, 1.5)).clip(0, 0.5)[:, None] * 2
@@ -121,5 +137,5 @@ def _coloured(tile: Tile, canvas: Canvas) -> NDArray[np.uint8]:
     dark, bright = tile.lit.astype(np.float32)[..., None]
     bounce = np.float32(np.clip((pot - DARK_POT) / (BRIGHT_POT - DARK_POT), -0.1, 1))
     canvas.paint *= dark + (bright - dark) * bounce
-    canvas.paint += tile.gloss.astype(np.float32)[..., None] * np.float32(np.exp(rng.normal(0, 0.35)))
+    canvas.paint += tile.gloss.astype(np.float32)[..., None] * np.float32(np.exp(rng.normal(0.1, 0.5)))
     return np.array(kinds, np.uint8)

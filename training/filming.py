@@ -31,7 +31,9 @@ def developed(light: Layer, rng: Generator, noisiest: float, is_phone: bool = Fa
         for plane, noise in zip((red, blue), grain[1:], strict=True)
     ]
     pixels = cv2.convertScaleAbs(cv2.cvtColor(cv2.merge([luma, *chromas]), cv2.COLOR_YCrCb2BGR).clip(0), alpha=255)
-    saved = cv2.imencode(".jpg", pixels, [cv2.IMWRITE_JPEG_QUALITY, int(rng.uniform(50, 99))])[1]
+    # Video is compressed harder than any photo.
+    quality = rng.uniform(50, 99) if is_phone or rng.random() < 0.75 else rng.uniform(25, 55)
+    saved = cv2.imencode(".jpg", pixels, [cv2.IMWRITE_JPEG_QUALITY, int(quality)])[1]
     return cv2.imdecode(saved, cv2.IMREAD_COLOR_RGB)
 
 

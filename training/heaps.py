@@ -14,6 +14,9 @@ TILE_MM = 96.0
 POT_FLOOR_MM = 2.0
 # A wink that lands on a steeper slope slides off.
 _STEEPEST, _STEEPEST_WEDGED = 0.6, 1.0
+_POT_BASE_MM = 19.5
+# Of the sum of two radii: a close call, a sliver, and anything.
+_SHARES_APART = ((0.85, 1.12), (0.06, 0.35), (0.08, 1.1))
 
 
 class Role(IntEnum):
@@ -54,8 +57,8 @@ def random_heap(rng: Generator, thickness: float, lean: Vector, is_tall: bool) -
     """In the order of landing, about the tile's middle. Tall piles grow as in play, by shots at the free winks."""
     bodies: list[Body] = []
     pot = None
-    if rng.random() < 0.3:
-        pot = Body(Role.POT, rng.uniform(-16, 16, 2) - 28 * lean, rng.normal(24, 0.5), rng.normal(38, 1), np.zeros(3))
+    if rng.random() < 0.42:
+        pot = Body(Role.POT, rng.uniform(-16, 16, 2) - 22 * lean, rng.normal(24, 0.5), rng.normal(38, 1), np.zeros(3))
         for _ in range(rng.choice([0, 1, 1, 1, 2, 2, 3, 4, 6, 9])):
             radius = _wink_radius(rng)
             place = pot.centre + direction(rng.uniform(0, 7)) * (16 - radius) * rng.uniform(0.2, 1)
@@ -70,13 +73,28 @@ def random_heap(rng: Generator, thickness: float, lean: Vector, is_tall: bool) -
             targets = _uncovered(on_felt) if is_tall and rng.random() < 0.8 else on_felt
             target = targets[rng.integers(len(targets))]
             # Near misses and slight overlaps are the hard cases, so they get more than their share.
-            share = rng.uniform(0.85, 1.12) if rng.random() < 0.3 else rng.uniform(0.08, 1.1)
+            # So do the slivers that a well-aimed squop leaves.
+            share = rng.uniform(*_SHARES_APART[rng.choice(3, p=(0.25, 0.2, 0.55))])
             place = target.centre + direction(rng.uniform(0, 7)) * (radius + target.radius) * share
-        if np.abs(place).max() < 44 and (pot is None or np.hypot(*(place - pot.centre)) > 19.5 + radius):
+        elif pot and rng.random() < 0.6:
+            # A missed pot leaves a wink against the pot, under its lip or behind it.
+            away = direction(rng.uniform(0, 7))
+            if not is_squidger and rng.random() < 0.2:
+                leaning = _leaning(pot, away, radius, thickness, rng.uniform(0.5, 1.2))
+                on_felt += [leaning] * all(leaning.overlap(other) < 0 for other in on_felt)
+                continue
+            place = pot.centre + away * (_POT_BASE_MM + radius + rng.exponential(4))
+        if np.abs(place).max() < 44 and (pot is None or np.hypot(*(place - pot.centre)) > _POT_BASE_MM + radius):
             role, thick = (Role.SQUIDGER, rng.uniform(1.2, 4.5)) if is_squidger else (Role.WINK, thickness)
             body = _landed(role, place, radius, thick, on_felt, 0.0)
             on_felt += [body] * bool(np.hypot(*body.underside[1:]) < (_STEEPEST_WEDGED if is_tall else _STEEPEST))
     return [*bodies, *on_felt, *([pot] if pot else [])]
+
+
+def _leaning(pot: Body, away: Vector, radius: float, thickness: float, tilt: float) -> Body:
+    """With one edge on the felt and the other against the pot. `tilt` is in radians."""
+    centre = pot.centre + away * (_POT_BASE_MM + radius * np.cos(tilt))
+    return Body(Role.WINK, centre, radius, thickness, np.array([radius * np.sin(tilt), *(-np.tan(tilt) * away)]))
 
 
 def _uncovered(bodies: list[Body]) -> list[Body]:

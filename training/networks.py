@@ -64,7 +64,7 @@ def _doubled(features: Tensor) -> Tensor:
 
 
 def finder() -> Hourglass:
-    network = Hourglass(_layer(INPUT_CHANNELS, 24, 4, 2), (24, 64, 80), 48, FINDER_CHANNELS)
+    network = Hourglass(_layer(channels.FINDER_LEAN.stop, 24, 4, 2), (24, 64, 80), 48, FINDER_CHANNELS)
     with torch.no_grad():
         network.head.bias[CENTRES] = -6
     return network

@@ -1,4 +1,4 @@
-"""Path-traces tiles with Mitsuba: python -m training.tracing FOLDER SEED SCENES [--tall]"""
+"""Path-traces tiles with Mitsuba: python -m training.tracing FOLDER SEED SCENES"""
 
 import argparse
 import pickle
@@ -23,12 +23,13 @@ _SEGMENTS = 40
 _FELT, _DISC, _POT = np.full(3, 0.55), np.array([0, 0.3, 0.3]), np.array([0, DARK_POT, BRIGHT_POT])
 
 
-def traced_tiles(rng: Generator, is_tall: bool) -> list[Tile]:
-    """Tiles of one scene share their lamps and the make of their winks."""
+def traced_tiles(rng: Generator) -> list[Tile]:
+    """Tiles of one scene share their lamps and the make of their winks. Half have a late game's tall piles."""
+    is_tall = rng.random() < 0.5
     sky, lamps = _sky(rng)
-    is_thick = rng.random() < 0.12 and not is_tall
-    thickness = rng.uniform(2, 4.5) if is_thick else rng.uniform(1.2, 1.8)
-    dome = rng.uniform(0, 4) * (rng.random() < 0.5) if is_thick else rng.uniform(0.03, 0.45)
+    is_thick = rng.random() < 0.25 and not is_tall
+    thickness = rng.uniform(2, 4.5) if is_thick else rng.uniform(1.2, 2.1)
+    dome = rng.uniform(0, 4) * (rng.random() < 0.5) if is_thick else rng.uniform(0.03, rng.choice([0.4, 0.9]))
     bevel = rng.uniform(0.2, 0.5) * thickness
     leans = [_lean(rng, lamps, is_tall) for _ in range(_TILES_PER_SCENE)]
     heaps = [random_heap(rng, thickness, lean, is_tall) for lean in leans]
@@ -126,12 +127,12 @@ def _sky(rng: Generator) -> tuple[Vector, Vector]:
 
 
 def _lean(rng: Generator, lamps: Vector, is_from_the_side: bool) -> Vector:
-    if rng.random() < 0.15:
+    if rng.random() < 0.22:
         # A lamp is mirrored in the winks.
         return (lamps[rng.integers(len(lamps))] + rng.normal(0, 0.2, 2)).clip(-1.2, 1.2)
     heading = direction(rng.uniform(0, 7))
     return heading * np.tan(
-        np.radians(rng.uniform(8, 58) if is_from_the_side else rng.uniform(0, rng.choice([25, 60])))
+        np.radians(rng.uniform(3, 56) if is_from_the_side else rng.uniform(0, rng.choice([25, 60])))
     )
 
 
@@ -190,12 +191,11 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     parser.add_argument("seed", type=int)
     parser.add_argument("scenes", type=int)
-    parser.add_argument("--tall", action="store_true", help="the piles of a late game, seen from the side")
     asked = parser.parse_args()
     asked.folder.mkdir(parents=True, exist_ok=True)
     for number in range(asked.scenes):
         if not (path := asked.folder / f"{asked.seed}-{number:04}.pickle").exists():
-            path.write_bytes(pickle.dumps(traced_tiles(np.random.default_rng([asked.seed, number]), asked.tall)))
+            path.write_bytes(pickle.dumps(traced_tiles(np.random.default_rng([asked.seed, number]))))
 
 
 if __name__ == "__main__":

@@ -187,8 +187,9 @@ def inspect(survey: Survey, within: Mask | None = None) -> tuple[list[Inspection
 
 def _inspected(survey: Survey, window: Window) -> Inspection:
     view, shown = top_view(survey.image, survey.calibration, window)
-    planes = channels.network_input(view, window.resample(survey.felt, survey.window))
-    close = CloseView(window, cv2.merge(list(planes[:3])), survey.calibration.lean(window.middle_mm) * (1, -1))
+    lean = survey.calibration.lean(window.middle_mm) * (1, -1)
+    planes = channels.finder_input(view, window.resample(survey.felt, survey.window), lean)
+    close = CloseView(window, cv2.merge(list(planes[:3])), lean)
     output = found(planes)
     cells = Window(
         window.to_mm(np.full(2, (FINDER_STRIDE - 1) / 2)), output.shape[1:], FINDER_PX_PER_MM / FINDER_STRIDE

@@ -64,6 +64,18 @@ def network_input(view: NDArray[np.uint8], felt: NDArray[np.uint8] | NDArray[np.
     return planes
 
 
+# The finder is also told the lean: how far things seem to move along the rows and down the columns, for each unit that
+# they stand above the felt.
+FINDER_LEAN = slice(INPUT_CHANNELS, INPUT_CHANNELS + 2)
+
+
+def finder_input(
+    view: NDArray[np.uint8], felt: NDArray[np.uint8] | NDArray[np.float32], lean: NDArray[np.float64]
+) -> NDArray[np.float32]:
+    leans = np.broadcast_to(lean.astype(np.float32)[:, None, None], (2, *view.shape[:2]))
+    return np.concatenate([network_input(view, felt), leans])
+
+
 # The judge sees two winks of the finder's view, turned so that the first is on the left and they meet in the middle.
 # Its channels are the view's three, three for each wink that give its place and colour, and the lean: how far things
 # seem to move along and across, for each unit that they stand above the felt.
