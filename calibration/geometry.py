@@ -4,6 +4,7 @@ Points are arrays of shape (N, 2). Pixels are (column, row) with centres at inte
 middle of the mat, with y a quarter turn anticlockwise from x as seen from above.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -18,6 +19,8 @@ Image = NDArray[np.uint8]
 """Shape (rows, columns, 3): upright, sRGB, in the order red, green, blue."""
 Points = NDArray[np.float64]
 Floats = NDArray[np.floating[Any]]
+
+_TWELVE_STEPS = (cv2.TERM_CRITERIA_COUNT, 12, 0.0)
 
 
 @dataclass(frozen=True)
@@ -35,10 +38,9 @@ class Lens:
         return np.asarray(self.centre_px + offsets * self._stretch(offsets))
 
     def undistort(self, pixels: Points) -> Points:
-        offsets = seen = pixels - self.centre_px
-        for _ in range(12):
-            offsets = seen / self._stretch(offsets)
-        return np.asarray(self.centre_px + offsets)
+        (x, y), unit = self.centre_px, self.unit_px
+        camera, terms = np.array([(unit, 0, x), (0, unit, y), (0, 0, 1)]), np.array([self.k1, self.k2, 0, 0])
+        return _as_points(lambda points: cv2.undistortImagePoints(points, camera, terms, None, _TWELVE_STEPS), pixels)
 
     def _stretch(self, offsets: Points) -> Points:
         squared = (offsets**2).sum(axis=-1, keepdims=True) / self.unit_px**2
@@ -95,8 +97,13 @@ class Calibration:
 
 
 def projected(homography: NDArray[np.float64], points: Points) -> Points:
-    mapped = points @ homography[:, :2].T + homography[:, 2]
-    return np.asarray(mapped[:, :2] / mapped[:, 2:])
+    return _as_points(lambda each: cv2.perspectiveTransform(each, homography), points)
+
+
+def _as_points(mapping: Callable[[Points], cv2.typing.MatLike], points: Points) -> Points:
+    """OpenCV wants a list of one-point lists, and gives None for an empty one."""
+    mapped = mapping(np.asarray(points, float).reshape(-1, 1, 2)) if points.size else points
+    return np.asarray(mapped, float).reshape(points.shape)
 
 
 def size_of(image: Image) -> tuple[int, int]:

@@ -55,6 +55,15 @@ def carried(was: Reading, now: Reading, neighbour: Reading) -> Reading:
             *(squop for squop in now.position.squops if _pair(squop) in pairs),
         ],
     )
+    if was.evidence and neighbour.evidence:
+        # A photo's doubts come from its evidence, which now holds the change.
+        weighed = replace(now, doubts=tuple(doubt for doubt in now.doubts if doubt.evidence))
+        listed = (
+            replace(each, doubts=tuple(d for d in each.doubts if not d.evidence)) for each in (was, now, neighbour)
+        )
+        merged = carried(*listed)
+        asked_now = weighed.updated(merged.position, moved=news.winks, called=news.pairs).doubts
+        return replace(merged, doubts=(*asked_now, *merged.doubts), whole_mat=now.whole_mat or merged.whole_mat)
     asked, still_asked, own = (by_question(each.doubts) for each in (was, now, neighbour))
     changed = {key for key in asked.keys() | still_asked.keys() if asked.get(key) != still_asked.get(key)}
     shared = {key for key in changed & asked.keys() & own.keys() if not news.bears_on(own[key])}

@@ -10,7 +10,8 @@ from scipy.optimize import linear_sum_assignment
 from winkeye.readings.reading import Reading
 from winkeye.rules.doubts import Answer, Choice, Doubt
 from winkeye.rules.equipment import Colour, Size
-from winkeye.rules.position import Position, Squop, State, Wink
+from winkeye.rules.evidence import Candidate
+from winkeye.rules.position import FULL_SET, Position, Squop, State, Wink
 
 # Costs are square roots of millimetres, so that one wink moving far is likelier than several moving a little.
 UNPLACED_SAME_STATE = 3.0
@@ -79,9 +80,17 @@ def _with_winks(reading: Reading, change: Callable[[Wink], Wink], rename: Callab
         return tuple(replace(choice, answers=tuple(map(answer, choice.answers))) for choice in old)
 
     def doubt(old: Doubt) -> Doubt:
+        winks, message = tuple(map(rename, old.winks)), rename(old.message)
         return replace(
-            old, winks=tuple(map(rename, old.winks)), message=rename(old.message), choices=choices(old.choices)
+            old, winks=winks, message=message, choices=choices(old.choices), evidence=old.evidence and evidence
         )
+
+    def candidate(old: Candidate) -> Candidate:
+        placed = change(replace(FULL_SET["blue-1"], mm=old.mm))
+        return replace(old, mm=placed.mm, wink=old.wink and rename(old.wink))
+
+    evidence = reading.evidence
+    evidence = evidence and replace(evidence, candidates=tuple(map(candidate, evidence.candidates)))
 
     position = Position(tuple(map(change, reading.position.winks)), tuple(map(squop, reading.position.squops)))
     return replace(reading, position=position, doubts=tuple(map(doubt, reading.doubts)))

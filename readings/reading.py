@@ -6,11 +6,16 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 
+from winkeye.readings.best_guess import best_guess
+from winkeye.readings.conditioning import given, with_news
+from winkeye.readings.dissent import NEGLIGIBLE, Dissent, dissent_from
 from winkeye.readings.editing import edited, edits_from_json
-from winkeye.readings.updating import News, updated_doubts
+from winkeye.readings.narrowing import News, narrowed
+from winkeye.readings.questions import questions
 from winkeye.rules.doubts import Answer, Choice, Doubt, DoubtKind, about_the_hidden
 from winkeye.rules.equipment import WINKS_PER_COLOUR, Colour, Mat
 from winkeye.rules.errors import WinkeyeError
+from winkeye.rules.evidence import Evidence
 from winkeye.rules.position import FULL_SET, Position, State
 from winkeye.rules.scoring import TIDDLIES_FOR, Score, points_on_tiddlies, position_score, score_of, tiddlies
 
@@ -32,6 +37,16 @@ class Reading:
     doubts: tuple[Doubt, ...] = ()
     whole_mat: bool = True
 
+    @classmethod
+    def of(cls, evidence: Evidence, whole_mat: bool = True) -> "Reading":
+        """The likeliest position, with the questions that the other explanations raise."""
+        position, evidence = best_guess(evidence)
+        return cls(position, questions(dissent_from(position, evidence)), whole_mat)
+
+    @property
+    def evidence(self) -> Evidence | None:
+        return next((doubt.evidence for doubt in self.doubts if doubt.evidence), None)
+
     @property
     def tiddlies(self) -> dict[Colour, int]:
         """The best guess."""
@@ -45,7 +60,17 @@ class Reading:
     @cached_property
     def tiddly_range(self) -> Ranges:
         """The least and most that the doubts allow each colour."""
-        return _ranges(self.position, self.doubts)
+        if self._dissent is None:
+            return _ranges(self.position, self.doubts)
+        weighed, guess = self._dissent.ranges, self.tiddlies
+        listed = _ranges(self.position, self._listed, {wink.id for wink in self._dissent.supposed})
+        return {
+            c: (
+                max(weighed[c][0] + listed[c][0] - guess[c], 0),
+                min(weighed[c][1] + listed[c][1] - guess[c], POTTED_OUT_TIDDLIES),
+            )
+            for c in Colour
+        }
 
     @property
     def certain(self) -> bool:
@@ -54,18 +79,28 @@ class Reading:
     @property
     def score_certain(self) -> bool:
         """Whether the 7-point score is the same whichever way the doubts go."""
-        return self._is_complete and not self.position.potted_out and not _scores_differ(self.tiddly_range)
+        if not self._is_complete or self.position.potted_out:
+            return False
+        if (dissent := self._dissent) is None:
+            return not _scores_differ(self.tiddly_range)
+        is_all_weighed = dissent.ranges == self.tiddly_range
+        return dissent.weight(dissent.on_score) <= NEGLIGIBLE and (
+            is_all_weighed or not _scores_differ(self.tiddly_range)
+        )
 
     def changes_counts(self, doubt: Doubt) -> bool:
         """Whether the doubt bears on a tiddly count, by itself or together with others."""
-        others = [other for other in self.doubts if other is not doubt]
-        return _ranges(self.position, others) != self.tiddly_range or (
+        if doubt.evidence:
+            return True
+        others = [other for other in self._listed if other is not doubt]
+        return _ranges(self.position, others) != _ranges(self.position, self._listed) or (
             _ranges(self.position, [doubt]) != _ranges(self.position, [])
         )
 
     def in_order(self) -> "Reading":
         """The question that matters most comes first."""
-        return replace(self, doubts=tuple(sorted(self.doubts, key=self._importance, reverse=True)))
+        listed = sorted(self._listed, key=self._importance, reverse=True)
+        return replace(self, doubts=(*(doubt for doubt in self.doubts if doubt.evidence), *listed))
 
     def settled(self, index: int, picks: Sequence[int]) -> "Reading":
         """Answer one doubt, by the number of an answer for each of its choices."""
@@ -74,24 +109,14 @@ class Reading:
         choices = self.doubts[index].choices
         if len(picks) != len(choices) or any(not 0 <= n < len(c.answers) for n, c in zip(picks, choices, strict=True)):
             raise WinkeyeError("bad_answer", f"Give one answer's number for each of the {len(choices)} choices.")
-        doubt, position, told = self.doubts[index], self.position, []
-        for pick, choice in zip(picks, choices, strict=True):
-            answer = choice.answers[pick]
-            position = (_left_open(choice, doubt, position) if answer.none else answer).applied_to(position)
-            told.append(answer)
-        winks = [wink for answer in told for wink in answer.winks]
-        rest = self.doubts[:index] + self.doubts[index + 1 :]
-        if doubt.kind == DoubtKind.COLOUR:
-            news = News(self.position, position, identified=frozenset(wink.id for wink in winks))
-        elif doubt.kind == DoubtKind.POT:
-            # A count of the pot doesn't say where the others are.
-            news = News(self.position, position, placed=frozenset(w.id for w in winks if w.state is State.POTTED))
+        doubt, rest = self.doubts[index], self.doubts[:index] + self.doubts[index + 1 :]
+        picked = [(choice, choice.answers[pick]) for pick, choice in zip(picks, choices, strict=True)]
+        rejected = tuple(_left_open(choice, doubt) for choice, answer in picked if answer.none)
+        if doubt.evidence:
+            reading = self._reweighed(doubt.evidence, picked)
         else:
-            pairs = [pair for answer in told for pair in (*answer.apart, *((s.over, s.under) for s in answer.squops))]
-            placed = frozenset(wink.id for wink in winks)
-            news = News(self.position, position, placed=placed, called=frozenset(map(frozenset, pairs)))
-        reading, then = self._after(news, rest), [choice for answer in told for choice in answer.then]
-        return replace(reading, doubts=(*reading.doubts, *([about_the_hidden(then)] if then else []))).in_order()
+            reading = self._told([answer for _, answer in picked], rest)
+        return replace(reading, doubts=(*reading.doubts, *rejected)).in_order()
 
     def edited(self, changes: Sequence[Mapping[str, object]], mat: Mapping[str, float] | None = None) -> "Reading":
         """As `POST /api/score/edit`. A `mat` has `length_mm` and `width_mm`.
@@ -113,17 +138,50 @@ class Reading:
         """With a new position, and the doubts that are still open once a shot has `moved` some winks, or a person has
         `placed` some or `called` some pairs."""
         pairs = frozenset(map(frozenset, called))
-        news = News(self.position, position, moved=frozenset(moved), placed=frozenset(placed), called=pairs)
-        return self._after(news, self.doubts)
+        return self._after(News(position, frozenset(moved), frozenset(placed), pairs), self.doubts)
 
     @property
     def asks_about_the_rest(self) -> bool:
         """It is of a close-up, with a guess at the winks that aren't in it."""
         return any(doubt.kind == DoubtKind.OUT_OF_VIEW for doubt in self.doubts)
 
+    @property
+    def _dissent(self) -> Dissent | None:
+        return dissent_from(self.position, evidence) if (evidence := self.evidence) else None
+
+    @property
+    def _listed(self) -> list[Doubt]:
+        """The doubts whose answers say all that they would change."""
+        return [doubt for doubt in self.doubts if not doubt.evidence]
+
+    def _reweighed(self, evidence: Evidence, picked: Sequence[tuple[Choice, Answer]]) -> "Reading":
+        """Where two answers disagree, the one that was changed from the guess has the last word."""
+        for choice, answer in sorted(picked, key=lambda each: each[1] is not each[0].answers[0]):
+            value = choice.answers[0].value if answer.none else answer.value
+            assert choice.about and value is not None
+            evidence = given(evidence, *choice.about, value)
+        position, evidence = best_guess(evidence)
+        return self._with(position, evidence, self._listed)
+
+    def _told(self, answers: Sequence[Answer], rest: Sequence[Doubt]) -> "Reading":
+        position = self.position
+        for answer in answers:
+            position = answer.applied_to(position)
+        pairs = [pair for answer in answers for pair in (*answer.apart, *((s.over, s.under) for s in answer.squops))]
+        placed = frozenset(wink.id for answer in answers for wink in answer.winks)
+        reading = self._after(News(position, placed=placed, called=frozenset(map(frozenset, pairs))), rest)
+        then = [choice for answer in answers for choice in answer.then]
+        return replace(reading, doubts=(*reading.doubts, about_the_hidden(then))) if then else reading
+
     def _after(self, news: News, doubts: Iterable[Doubt]) -> "Reading":
+        listed = narrowed((doubt for doubt in doubts if not doubt.evidence), news)
+        return self._with(news.after, with_news(evidence, news) if (evidence := self.evidence) else None, listed)
+
+    def _with(self, position: Position, evidence: Evidence | None, listed: Sequence[Doubt]) -> "Reading":
         """A close-up is as good as a whole mat once a person has accounted for every wink outside it."""
-        reading = Reading(news.after, updated_doubts(doubts, news), self.whole_mat)
+        most = len(self.doubts) - len(self._listed)
+        asked = questions(dissent_from(position, evidence), most) if evidence else ()
+        reading = Reading(position, (*asked, *listed), self.whole_mat)
         return replace(reading, whole_mat=True) if self._lacks_winks and not reading._lacks_winks else reading
 
     @property
@@ -139,32 +197,36 @@ class Reading:
 
         A search for a hidden wink may disturb a pile, so it waits for the questions about how the piles lie.
         """
-        rest = _ranges(self.position, [other for other in self.doubts if other is not doubt])
+        rest = _ranges(self.position, [other for other in self._listed if other is not doubt])
         guess = tiddlies(self.position)
         at_stake = 0.0
         for answer in doubt.answers:
             counts = tiddlies(answer.applied_to(self.position))
             points = abs(float(_blue_red(counts.values()) - _blue_red(guess.values())))
             at_stake += (0.2 + answer.likelihood) * (3 * points + sum(abs(counts[c] - guess[c]) for c in Colour))
-        settles = not self.score_certain and not _scores_differ(rest)
+        settles = _scores_differ(_ranges(self.position, self._listed)) and not _scores_differ(rest)
         return settles, self.changes_counts(doubt), doubt.kind != DoubtKind.HIDDEN, at_stake
 
 
-def _left_open(choice: Choice, doubt: Doubt, position: Position) -> Answer:
-    """None of the choice's answers is true, so its winks could be anywhere."""
-    ids = {wink.id for answer in choice.answers for wink in answer.winks} or set(doubt.winks)
-    winks = (replace(w, state=State.UNSEEN, seen=False, mm=None, pixel=None) for w in position.winks if w.id in ids)
-    return Answer("", tuple(winks))
+def _left_open(choice: Choice, doubt: Doubt) -> Doubt:
+    """None of the choice's answers is true. Its winks stay as they are drawn, but could be anywhere."""
+    stated = (wink.id for answer in choice.answers for wink in answer.winks)
+    paired = (wink for answer in choice.answers for pair in answer.apart for wink in pair)
+    winks = tuple(dict.fromkeys((*stated, *paired))) or doubt.winks
+    return Doubt(DoubtKind.HIDDEN, winks, "None of the answers was right. Correct the marked winks in the position.")
 
 
-def _ranges(position: Position, doubts: Sequence[Doubt]) -> Ranges:
-    """Each wink is given the least and most that it could be worth, so the ranges err on the wide side."""
+def _ranges(position: Position, doubts: Sequence[Doubt], weighed: Collection[str] = ()) -> Ranges:
+    """Each wink is given the least and most that it could be worth, so the ranges err on the wide side.
+
+    One that is unseen could be anywhere, unless the evidence has `weighed` where.
+    """
     answers = [answer for doubt in doubts for answer in doubt.answers]
     states = {wink.id: {wink.state} for wink in position.winks}
     for wink in (wink for answer in answers for wink in answer.winks if wink.id in states):
         states[wink.id].add(wink.state)
     anywhere = {wink for doubt in doubts if not doubt.choices for wink in doubt.winks}
-    anywhere |= {wink for wink, possible in states.items() if State.UNSEEN in possible}
+    anywhere |= {wink for wink, possible in states.items() if State.UNSEEN in possible and wink not in weighed}
 
     on_mat = {State.FREE, State.SQUOPPED}
     stays = {wink for wink, possible in states.items() if possible <= on_mat} - anywhere

@@ -5,7 +5,7 @@ from typing import Annotated
 from typing_extensions import TypedDict
 
 from winkeye.readings.reading import Reading
-from winkeye.rules.formats.doubt_json import QuestionJson, doubt_to_json, read_doubts
+from winkeye.rules.formats.doubt_json import QuestionJson, doubts_to_json, read_doubts
 from winkeye.rules.formats.fields import Field
 from winkeye.rules.formats.position_json import (
     CountsJson,
@@ -58,7 +58,8 @@ def uncertainty_to_json(reading: Reading) -> UncertaintyJson:
         "certain": reading.certain,
         "score_certain": reading.score_certain,
         "doubts": [
-            {**doubt_to_json(doubt), "changes_score": reading.changes_counts(doubt)} for doubt in reading.doubts
+            {**data, "changes_score": reading.changes_counts(doubt)}
+            for data, doubt in zip(doubts_to_json(reading.doubts), reading.doubts, strict=True)
         ],
     }
 

@@ -7,10 +7,9 @@ from winkeye.calibration.geometry import Image
 from winkeye.readings.reading import Reading
 from winkeye.recorder.pictures import Area, Picture
 from winkeye.rules.equipment import TOURNAMENT_MAT, Mat, Point
-from winkeye.rules.errors import WinkeyeError
 from winkeye.vision.decode import decode_photo
 from winkeye.vision.draw.marked_up import jpeg, marked_up
-from winkeye.vision.pipeline import Options, read_photo
+from winkeye.vision.pipeline import Options, read_together
 
 # A 12-megapixel photo keeps its size, since its piles are enlarged from this copy.
 PHOTO_PX = 4096
@@ -55,10 +54,8 @@ class ReadUpload:
 
 
 def read_upload(upload: Upload, with_upright: bool, with_marks: bool) -> ReadUpload:
-    first, *others = upload.photos
-    if others:
-        raise WinkeyeError("bad_request", "Several photos can't be read as one. Send the one that shows the whole mat.")
-    photo = read_photo(first.data, first.name, Options(corners_px=upload.corners_px, mat=upload.mat))
+    photos = [(each.data, each.name) for each in upload.photos]
+    photo = read_together(photos, Options(corners_px=upload.corners_px, mat=upload.mat))
     return ReadUpload(
         photo.reading,
         photo.calibration.mat,

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 
+from winkeye.rules.evidence import Evidence, Topic
 from winkeye.rules.position import Position, Squop, Wink
 
 
@@ -22,12 +23,11 @@ class DoubtKind(StrEnum):
     COLOUR = "colour"
     EXTRA_DISC = "extra_disc"
     FINAL = "final"
+    CLOCK = "clock"
     OUT_OF_VIEW = "out_of_view"
 
 
 CONTACT_KINDS = (DoubtKind.CLOSE_CALL, DoubtKind.ORDER)
-# These have a choice for each colour, or for each wink that is out of view. Winks of a colour stand in for each other.
-COUNT_KINDS = (DoubtKind.POT, DoubtKind.OUT_OF_VIEW)
 
 
 @dataclass(frozen=True)
@@ -40,9 +40,11 @@ class Answer:
     apart: tuple[tuple[str, str], ...] = ()
     likelihood: float = 0.5
     none: bool = False
-    """It says only that the other answers are wrong, so picking it leaves their winks unseen."""
+    """It says only that the other answers are wrong, so picking it leaves their winks in doubt."""
     then: tuple["Choice", ...] = ()
     """What it leaves open about winks that can't be seen. That becomes a doubt once this answer is given."""
+    value: int | None = None
+    """What it says of its choice's `about`."""
 
     @property
     def unplaced(self) -> set[str]:
@@ -66,6 +68,8 @@ class Choice:
 
     answers: tuple[Answer, ...]
     label: str = ""
+    about: tuple[Topic, int] | None = None
+    """The part of its doubt's evidence that it settles."""
 
     @property
     def all_answers(self) -> Iterator[Answer]:
@@ -88,6 +92,12 @@ class Doubt:
     winks: tuple[str, ...]
     message: str
     choices: tuple[Choice, ...] = ()
+    is_repeat: bool = False
+    """It was raised at an earlier shot, so it stays open without calling for attention again."""
+    changes_points: bool = True
+    """False if it can change a tiddly count, but not the score."""
+    evidence: Evidence | None = None
+    """That it was worked out from. Once it is answered, the position and all such doubts are worked out afresh."""
 
     @property
     def answers(self) -> Iterable[Answer]:
@@ -96,7 +106,7 @@ class Doubt:
 
 def about_the_hidden(choices: Iterable[Choice]) -> Doubt:
     """Several answers may lead to one choice, which is asked once."""
-    once = sorted({choice.label: choice for choice in choices}.values(), key=lambda choice: not choice.answers[0].winks)
+    once = {choice.label: choice for choice in choices}.values()
     answers = [answer for choice in once for answer in choice.answers]
     winks = [*(wink.id for a in answers for wink in a.winks), *(squop.under for a in answers for squop in a.squops)]
     message = "Not every wink on the mat can be seen in the picture. Have a look at the mat itself."

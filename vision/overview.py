@@ -40,7 +40,7 @@ class Overview:
             return any_set and bool(self.winks)
         if self.pot is None:
             return len({(wink.colour, wink.size) for wink in self.winks}) >= _ENOUGH_SORTS
-        return len(self.winks) + sum(glimpse.sure for glimpse in look_in_pot(self.pot).glimpses) >= 2
+        return len(self.winks) + sum(blob.sure for blob in look_in_pot(self.pot, self.survey).blobs) >= 2
 
 
 def overview_of(image: Image, calibration: Calibration) -> Overview:

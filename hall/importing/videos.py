@@ -19,7 +19,7 @@ def games_in(
 ) -> tuple[list[tuple[Game, Mapping[int, Picture]]], list[str]]:
     """The games that have a shot, and what to tell the scorer. `tell` is given the share that has been followed."""
     recording = Recording(heading.first, mat)
-    recording.game = Game(replace(heading, players={}, match=None))
+    recording.sheet.game = Game(replace(heading, players={}, match=None))
     games = recording.games_in(video, "the video", lambda time_s: tell(min(1.0, time_s / (video.duration_s or inf))))
     if not games:
         raise WinkeyeError("no_shot", "No shot was seen. If the video begins after the squidge-off, say who won it.")

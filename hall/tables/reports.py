@@ -3,12 +3,13 @@
 from dataclasses import replace
 from itertools import islice
 
+from winkeye.following.scoresheet import NextGame
 from winkeye.hall.storage.games import StoredGame
 from winkeye.hall.tables.table import Table
 from winkeye.hall.tables.timekeeping import CLOCKWORK, appended
 from winkeye.recorder.live.camera_reports import Basis, Report
 from winkeye.recorder.mat_size import with_mat
-from winkeye.recorder.watching.outputs import NextGame, Seen
+from winkeye.recorder.watching.outputs import Seen
 from winkeye.rules.errors import WinkeyeError
 from winkeye.rules.play.events import Event, Revision
 

@@ -2,9 +2,9 @@
 
 from contextlib import suppress
 
+from winkeye.following.scoresheet import LONGEST_HOLD_S
 from winkeye.hall.tables.table import Table
 from winkeye.hall.tables.timekeeping import pausing, seconds_ahead
-from winkeye.recorder.watching.outputs import LONGEST_HOLD_S
 from winkeye.rules.errors import WinkeyeError
 from winkeye.rules.play.events import Tick
 

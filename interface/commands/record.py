@@ -26,13 +26,14 @@ def record(
     ] = None,
     json: Annotated[bool, typer.Option("--json", help="Print each game's record as a line of JSON.")] = False,
     mat: MatOption = None,
+    reread: Annotated[bool, typer.Option("--reread", help="Read a report's frames, not its observations.")] = False,
 ) -> None:
     """Follow a game in a video, shot by shot."""
     from winkeye.recorder.keeping.reports import is_zip
 
     try:
         if is_zip(video):
-            _follow_again(video, json, has_options=bool(first or mat))
+            _follow_again(video, json, reread, has_options=bool(first or mat))
             return
         games = _games_in(video, first, mat)
     except WinkeyeError as error:
@@ -46,7 +47,7 @@ def record(
             _print_with_doubts(game)
 
 
-def _follow_again(path: Path, json: bool, has_options: bool) -> None:
+def _follow_again(path: Path, json: bool, reread: bool, has_options: bool) -> None:
     from zipfile import BadZipFile, ZipFile
 
     from winkeye.recorder.keeping.reports import SavedReport, corrections_in, not_a_report
@@ -60,7 +61,7 @@ def _follow_again(path: Path, json: bool, has_options: bool) -> None:
         raise not_a_report(path.name) from None
     with archive, Progress(console=err, transient=True, disable=not err.is_terminal) as progress:
         report = SavedReport(archive, path.name)
-        run = SecondRun(report)
+        run = SecondRun(report, reread)
         for _ in progress.track(run.follow(), len(report.frames), description="Following play"):
             pass
     found, corrections = differences(report.game, run.game, report.frames[-1].time_s), len(corrections_in(report.game))

@@ -36,6 +36,7 @@ def score(
         float | None, typer.Option(metavar="N", help="The scale of a top-down picture with no mat edges.")
     ] = None,
     any_set: Annotated[bool, typer.Option("--any-set", help="Allow any number of discs, and deduce none.")] = False,
+    together: Annotated[bool, typer.Option("--together", help="Read up to four photos as one position.")] = False,
     mat: MatOption = None,
 ) -> None:
     """Count the tiddlies in photos of the mat, and give the score."""
@@ -45,9 +46,9 @@ def score(
         raise WinkeyeError("bad_options", "--calibration and --mat both give the mat's size. Pass only one of them.")
     reader = _Reader(calibration, px_per_mm, any_set, draw, explain, mat)
     failed = False
-    for name in _with_progress(files):
+    for name in _with_progress(files[:1] if together else files):
         try:
-            reading = reader.read(name)
+            reading = reader.read(name, files[1:] if together else [])
         except WinkeyeError as error:
             failed = True
             print_json({"source": name, "error": error.to_json()}) if as_json else report(error)
@@ -74,7 +75,10 @@ class _Reader:
     mat: str | None
     _stems: set[str] = field(default_factory=set)
 
-    def read(self, name: str) -> Reading:
+    def read(self, name: str, others: list[str]) -> Reading:
+        """`others` are more photos of the same position."""
+        if others and any(Path(each).suffix.lower() == ".json" for each in (name, *others)):
+            raise WinkeyeError("bad_options", "--together reads photos. Score a saved position by itself.")
         if Path(name).suffix.lower() == ".json":
             reading = reading_from_json(read_json(name, "bad_position"), self.any_set)
             if self.draw:
@@ -85,10 +89,11 @@ class _Reader:
         from winkeye.recorder.mat_size import parse_mat
         from winkeye.vision.draw.marked_up import marked_up
         from winkeye.vision.draw.stages import stages
-        from winkeye.vision.pipeline import Options, read_photo
+        from winkeye.vision.pipeline import Options, read_together
 
         saved = load_calibration(self.calibration) if self.calibration else None
-        photo = read_photo(Path(name), name, Options(saved, None, self.px_per_mm, self.any_set, parse_mat(self.mat)))
+        options = Options(saved, None, self.px_per_mm, self.any_set, parse_mat(self.mat))
+        photo = read_together([(Path(each), each) for each in (name, *others)], options)
         stem = self._unique_stem(name)
         if self.draw:
             _save(marked_up(photo), self.draw / f"{stem}-marked.jpg")

@@ -27,6 +27,8 @@ class Frame:
     time_s: float
     """`time.monotonic()` when it arrived, or for a video file when it was due."""
     mode: CaptureMode
+    leaps: int = 0
+    """How often a video file's stamps have leapt so far."""
 
 
 class Feed:
@@ -107,7 +109,7 @@ class Feed:
             self.progress_s = time.monotonic()
             if self._wants(due_s):
                 image = frame.image()
-                self._publish(Frame(image, due_s, mode_of(image, video.frames_per_s)))
+                self._publish(Frame(image, due_s, mode_of(image, video.frames_per_s), frame.leaps))
         self.trouble, self.has_ended = video.cut_short, True
 
     def _wants(self, time_s: float) -> bool:

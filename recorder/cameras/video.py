@@ -13,6 +13,7 @@ from winkeye.calibration.geometry import Image
 from winkeye.recorder.cameras.addresses import Source, SourceKind
 from winkeye.recorder.cameras.decoding import RgbConverter, decoded, video_stream
 from winkeye.recorder.cameras.frames import no_picture
+from winkeye.recorder.cameras.timeline import timed
 from winkeye.rules.errors import WinkeyeError
 
 # Some formats only estimate their length, and count a longer sound track in it.
@@ -26,6 +27,8 @@ class VideoFrame:
     time_s: float
     image: Callable[[], Image]
     """Converts the frame to upright RGB. Call it before taking the next frame, or not at all to save the work."""
+    leaps: int = 0
+    """As a `Moment`'s."""
 
 
 class Video:
@@ -47,7 +50,9 @@ class Video:
             self._container.close()
             raise no_picture(self._source, _UNPLAYABLE)
         self._stream, stream.thread_type = stream, "AUTO"
-        rate = float(stream.average_rate or stream.guessed_rate or 0)
+        # FFmpeg says 25 for a raw stream, whose own header knows better.
+        is_raw = av.format.Flags.no_timestamps in av.format.Flags(self._container.format.flags)
+        rate = float((is_raw and stream.codec_context.framerate) or stream.average_rate or stream.guessed_rate or 0)
         self._frames_promised = stream.frames or round(rate * (self._container.duration or 0) / av.time_base)
         self.frames_per_s = rate or None
         self.duration_s = self._frames_promised / rate if rate and self._frames_promised > 0 else None
@@ -55,18 +60,12 @@ class Video:
 
     def __iter__(self) -> Iterator[VideoFrame]:
         """Every frame has the size of the first."""
-        stream, converter = self._stream, RgbConverter()
-        frames, time_s, start_s, size_px = 0, 0.0, None, None
-        # What can't be read is taken for the end of the file.
-        with self._container, suppress(av.FFmpegError):
-            aspect = stream.sample_aspect_ratio
-            for frame in (each for packet in self._container.demux(stream) for each in decoded(stream, packet)):
-                # Phones vary their frame rate, so a frame's number gives its time only where nothing else does.
-                stamp_s = frames / (self.frames_per_s or 1) if frame.pts is None else frame.time
-                if start_s is None or size_px is None:
-                    start_s, size_px = stamp_s, (frame.width, frame.height)
-                frames, time_s = frames + 1, max(time_s, stamp_s - start_s)
-                yield VideoFrame(time_s, partial(converter.upright, frame, aspect, size_px))
+        converter, aspect = RgbConverter(), self._stream.sample_aspect_ratio
+        frames, time_s, size_px = 0, 0.0, None
+        with self._container:
+            for moment, frame in timed(self._stamped()):
+                frames, time_s, size_px = frames + 1, moment.time_s, size_px or (frame.width, frame.height)
+                yield VideoFrame(time_s, partial(converter.upright, frame, aspect, size_px), moment.leaps)
         if not frames:
             raise no_picture(self._source, _UNPLAYABLE)
         if self.duration_s and frames < self._frames_promised and time_s < self.duration_s - LENGTH_SLACK_S:
@@ -74,3 +73,12 @@ class Video:
                 f"{self._source.label} is cut short at {time_s:.0f} s of {self.duration_s:.0f} s, "
                 "so later shots are missing. Copy the file again to get them."
             )
+
+    def _stamped(self) -> Iterator[tuple[float, av.VideoFrame]]:
+        """Phones vary their frame rate, so a frame's number gives its time only where nothing else does."""
+        stream = self._stream
+        # What can't be read is taken for the end of the file.
+        with suppress(av.FFmpegError):
+            frames = (each for packet in self._container.demux(stream) for each in decoded(stream, packet))
+            for number, frame in enumerate(frames):
+                yield number / (self.frames_per_s or 1) if frame.pts is None else frame.time, frame

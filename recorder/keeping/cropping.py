@@ -7,6 +7,7 @@ import numpy as np
 from cv2.typing import MatLike
 
 from winkeye.calibration.geometry import Calibration, Image, corners_mm
+from winkeye.readings.observations import Observation
 
 # The picture is steadied, and the mat is found again, by its edges and the table just beyond them.
 MARGIN_MM = 70.0
@@ -25,6 +26,7 @@ class Judged:
     calibration: Calibration
     is_first: bool
     """Of its follower, which began from the game as it stood."""
+    observation: Observation | None = None
 
 
 class Cropper:

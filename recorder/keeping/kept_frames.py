@@ -9,6 +9,8 @@ from pathlib import Path
 from typing import Protocol
 
 from winkeye.calibration.file import calibration_to_json
+from winkeye.readings.observation_json import observation_to_json
+from winkeye.readings.observations import Observation
 from winkeye.recorder.keeping.cropping import Judged
 from winkeye.rules.errors import WinkeyeError
 from winkeye.rules.play.game import Game
@@ -43,6 +45,7 @@ class KeptFrames:
         self._folder = data / "kept" / f"table-{table}"
         self._switch = self._folder / "on"
         self._last: tuple[Path, bytes, str] | None = None
+        self._observed: Observation | None = None
         self._bytes = 0
         self.trouble: str | None = None
 
@@ -84,6 +87,7 @@ class KeptFrames:
             self._bytes = sum(map(_bytes_in, self._folders()))
         if last is None or judged.is_first:
             entry["calibration"] = calibration_to_json(judged.calibration)
+            self._observed = None
         if last and last[1] == judged.jpeg:
             name = last[2]
         elif trouble := self._make_room(len(judged.jpeg), folder):
@@ -93,6 +97,9 @@ class KeptFrames:
             name = f"{entry['time_s']:010.3f}.jpg"
             folder.mkdir(exist_ok=True)
             self._bytes += (folder / name).write_bytes(judged.jpeg)
+        if judged.observation:
+            entry["observation"] = observation_to_json(judged.observation, self._observed)
+            self._observed = judged.observation
         # A crash may have left half a line, so each begins afresh.
         with (folder / INDEX).open("a", encoding="utf-8", newline="") as index:
             self._bytes += index.write("\n" + json.dumps(entry | {"picture": name}))

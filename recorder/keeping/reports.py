@@ -20,7 +20,7 @@ from winkeye.rules.play.events import Call, Correction, Event, Revision, SetTurn
 from winkeye.rules.play.game import Game, replay
 from winkeye.vision.decode import MAX_BYTES, decode_photo
 
-FORMAT = 1
+FORMAT = 2
 CONTENTS, RECORD = "report.json", "record.json"
 
 
@@ -87,6 +87,8 @@ class KeptFrame:
     picture: str
     calibration: Calibration | None
     """Given where a follower began."""
+    observation: object
+    """As JSON, with only what differs from the last. None if the frame couldn't be read, or the format is 1."""
 
 
 class SavedReport:
@@ -140,4 +142,5 @@ def _kept_frame(field: Field) -> KeptFrame:
     calibration = field["calibration"].optional(lambda given: calibration_from_json(given.value))
     if calibration and not calibration.mat:
         field["calibration"].expected("a calibration of a whole mat")
-    return KeptFrame(field["time_s"].number(), field["events"].whole_number(), field["picture"].text(), calibration)
+    time_s, events, picture = field["time_s"].number(), field["events"].whole_number(), field["picture"].text()
+    return KeptFrame(time_s, events, picture, calibration, field["observation"].value)

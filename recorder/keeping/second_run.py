@@ -8,10 +8,13 @@ from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from itertools import zip_longest
 
+from winkeye.following.replaying import Replay
+from winkeye.readings.observation_json import observation_from_json
+from winkeye.readings.observations import Observation
 from winkeye.readings.results import result_of
 from winkeye.recorder.cameras.video import VideoFrame
 from winkeye.recorder.keeping.reports import KeptFrame, SavedReport, is_a_persons
-from winkeye.recorder.watching.follower import Follower
+from winkeye.recorder.watching.frame_follower import FrameFollower
 from winkeye.recorder.watching.recording import Recording
 from winkeye.rules.equipment import Colour
 from winkeye.rules.errors import WinkeyeError
@@ -27,14 +30,20 @@ _SAME_SHOT_S = 1.2
 
 
 class SecondRun(Recording):
-    """It begins from the game as it stood at the first frame, and is told nothing that the scorer corrected."""
+    """It begins from the game as it stood at the first frame, and is told nothing that the scorer corrected.
 
-    def __init__(self, report: SavedReport) -> None:
+    It follows the report's observations, which takes seconds. With none, or to `reread`, it reads the frames again.
+    """
+
+    def __init__(self, report: SavedReport, reread: bool = False) -> None:
         super().__init__()
         record, known = report.game.record, report.frames[0].events
-        self.game = replay(replace(record, first=report.game.heading.first, events=record.events[:known]))
+        self.sheet.game = replay(replace(record, first=report.game.heading.first, events=record.events[:known]))
         self.unread = 0
         self._report, self._size_px = report, (0, 0)
+        self._is_rereading = reread or not any(frame.observation for frame in report.frames)
+        self._replay = Replay(self.sheet)
+        self._observed: Observation | None = None
         self._told = deque(
             step.recorded
             for step in report.game.history()
@@ -46,32 +55,38 @@ class SecondRun(Recording):
         for frame in self._report.frames:
             self._hear_until(frame.time_s)
             if (calibration := frame.calibration) and calibration.mat:
-                self._follower, self._size_px = Follower(calibration, None, calibration.mat), calibration.size_px
-                self._follower.sync(self.game)
-            if not self._see(frame):
+                self.follower, self._size_px = FrameFollower(calibration, None, calibration.mat), calibration.size_px
+                self.follower.sync(self.game)
+                self._replay, self._observed = Replay(self.sheet, calibration.mat), None
+            self._reread(frame) if self._is_rereading else self._observe(frame)
+            if self.sheet.finished:
+                self.sheet.game = self.sheet.finished[0]
                 return
             yield frame
         self._hear_until(self._report.game.time_s)
 
-    def _see(self, frame: KeptFrame) -> bool:
-        """False once the next game has begun."""
+    def _observe(self, frame: KeptFrame) -> None:
+        if frame.observation:
+            self._observed = observation_from_json(frame.observation, self._observed)
+            self._replay.see(replace(self._observed, time_s=frame.time_s))
+
+    def _reread(self, frame: KeptFrame) -> None:
         time_s = max(frame.time_s, self.game.time_s)
-        if not self._follower.wants(time_s):
-            return True
+        if not self.follower.wants(time_s):
+            return
         if (image := self._report.image(frame)) is None or image.shape[1::-1] != self._size_px:
             self.unread += 1
-        elif ended := self.see(VideoFrame(time_s, lambda: image)):
-            self.game = ended[0]
-            return False
-        return True
+        else:
+            self.see(VideoFrame(time_s, lambda: image))
 
     def _hear_until(self, time_s: float) -> None:
         while self._told and self._told[0].time_s <= time_s:
             event = self._told.popleft()
             # This run's game may have gone another way, in which the event makes no sense.
             with suppress(WinkeyeError):
-                self._add(event, max(event.time_s, self.game.time_s))
-                self._follower.sync(self.game)
+                self.sheet.write([event], max(event.time_s, self.game.time_s))
+                self.follower.sync(self.game)
+                self._replay.follower.sync(self.game)
 
 
 @dataclass(frozen=True)

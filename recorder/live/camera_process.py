@@ -6,6 +6,7 @@ import time
 from dataclasses import replace
 
 from winkeye.calibration.geometry import Calibration
+from winkeye.following.scoresheet import NextGame
 from winkeye.recorder.cameras.addresses import Source, SourceKind
 from winkeye.recorder.cameras.devices import keep_list_fresh
 from winkeye.recorder.cameras.feed import Feed, Frame
@@ -15,7 +16,7 @@ from winkeye.recorder.live.camera_reports import Basis, CameraState, Link, Reply
 from winkeye.recorder.live.mat_pictures import ClearPicture
 from winkeye.recorder.live.setup import Setup
 from winkeye.recorder.processes import Pipe
-from winkeye.recorder.watching.outputs import NextGame, Seen, Status, Watcher
+from winkeye.recorder.watching.outputs import Seen, Status, Watcher
 from winkeye.rules.play.game import Game
 from winkeye.vision.draw.marked_up import jpeg
 
@@ -69,6 +70,8 @@ class _Watcher:
         if self._follower is None or (last and last.image.shape != frame.image.shape):
             self._follower = None
             self._follower = self._new_follower(frame)
+        if last and frame.leaps > last.leaps:
+            self._follower.note_a_leap()
         changes: list[Seen | NextGame] = []
         calibration, is_judged = None, self._follower.wants(frame.time_s)
         for output in self._follower.see(frame.image, frame.time_s):
@@ -80,7 +83,7 @@ class _Watcher:
                 changes.append(output)
         self._fault, self.faults = None, 0
         report = Report(self._state(), self._basis, time.monotonic(), tuple(changes), calibration)
-        return self._with_pictures(report, frame, reply) if is_judged else report
+        return self._with_pictures(report, frame, reply, self._follower) if is_judged else report
 
     def after_fault(self, error: Exception) -> Report:
         self.faults += 1
@@ -92,13 +95,14 @@ class _Watcher:
             self._follower = None
         return Report(self._state(), self._basis)
 
-    def _with_pictures(self, report: Report, frame: Frame, reply: Reply) -> Report:
+    def _with_pictures(self, report: Report, frame: Frame, reply: Reply, follower: Watcher) -> Report:
         """Only while the mat is seen, since otherwise they might be of the room."""
         status, calibration = self._status, self._setup.fitting(frame.mode.size_px).calibration
         if not (status and status.sees_mat and calibration and calibration.mat):
             return report
         if reply.wants_judged:
-            report = replace(report, judged=self._cropper.cropped(frame.image, calibration, frame.time_s))
+            judged, observation = self._cropper.cropped(frame.image, calibration, frame.time_s), follower.observation
+            report = replace(report, judged=replace(judged, observation=observation))
         if reply.wants_mat and not (report.changes or status.shot_pending):
             report = replace(report, mat_jpeg=self._clear_picture.see(frame.image, calibration, frame.time_s))
         return report

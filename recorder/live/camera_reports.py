@@ -5,11 +5,12 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from winkeye.calibration.geometry import Calibration
+from winkeye.following.scoresheet import NextGame
 from winkeye.recorder.cameras.capture import CaptureMode
 from winkeye.recorder.cameras.phones import Posted
 from winkeye.recorder.keeping.cropping import Judged
 from winkeye.recorder.live.setup import Setup
-from winkeye.recorder.watching.outputs import NextGame, Seen, Status
+from winkeye.recorder.watching.outputs import Seen, Status
 from winkeye.rules.play.game import Game
 
 Basis = tuple[int, int]

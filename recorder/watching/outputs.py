@@ -5,15 +5,15 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from winkeye.calibration.geometry import Calibration, Image
+from winkeye.following.scoresheet import NextGame
+from winkeye.readings.observations import Observation
 from winkeye.recorder.pictures import Picture
 from winkeye.rules.equipment import Mat, Point
 from winkeye.rules.play.events import Event
 from winkeye.rules.play.game import Game
 
 # Named, not imported, so that only the camera's process loads it.
-FOLLOWER = "winkeye.recorder.watching.follower:Follower"
-# A player who leans on the mat can't put off the time limit for ever.
-LONGEST_HOLD_S = 60.0
+FOLLOWER = "winkeye.recorder.watching.frame_follower:FrameFollower"
 
 
 @dataclass(frozen=True)
@@ -25,14 +25,6 @@ class Seen:
 
     event: Event
     picture: Picture | None = None
-
-
-@dataclass(frozen=True)
-class NextGame:
-    """The winks are back in their corners. Later events are the next game's.
-
-    Ignored unless a shot stands or the game is over. If it isn't over, its names pass to the next.
-    """
 
 
 @dataclass(frozen=True)
@@ -60,6 +52,9 @@ Output = Seen | NextGame | Calibration | Status
 
 
 class Watcher(Protocol):
+    observation: Observation | None
+    """What the last call of `see` made of its frame."""
+
     def __init__(self, calibration: Calibration | None, corners_px: Sequence[Point] | None, mat: Mat) -> None:
         """Both fit the size of the frames to come, though the camera may have moved since. Corners are the scorer's."""
 
@@ -71,6 +66,9 @@ class Watcher(Protocol):
 
     def see(self, frame: Image, time_s: float) -> Sequence[Output]:
         """Frames may be missing between calls. One call's events are recorded together or not at all."""
+
+    def note_a_leap(self) -> None:
+        """The frames' times have leapt, so play may have gone unseen and the clock may be wrong."""
 
     def rewind(self) -> None:
         """The last call's events were not recorded: a person changed the game first, or the disk is full.

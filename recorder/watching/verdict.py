@@ -1,6 +1,7 @@
 """The verdict on a table's set-up, and what to change."""
 
 from winkeye.recorder.watching.outputs import Check
+from winkeye.rules.equipment import WINKS_PER_COLOUR, Colour
 from winkeye.rules.position import Position, State
 from winkeye.vision.tracking.quality import Quality
 
@@ -44,6 +45,13 @@ def checks(quality: Quality, position: Position) -> tuple[Check, ...]:
             "Part of the mat is burnt out. Shade it from the sun or the lamp, or lower the camera's exposure.",
         ),
         _check(
+            "colours",
+            not _has_strange_shades(quality),
+            "The colours are a set's.",
+            "The winks have shades that no set has. Check the camera's white balance, and that its picture doesn't "
+            "have red and blue exchanged.",
+        ),
+        _check(
             "winks",
             not unseen,
             "All 24 winks are accounted for.",
@@ -53,6 +61,12 @@ def checks(quality: Quality, position: Position) -> tuple[Check, ...]:
             ),
         ),
     )
+
+
+def _has_strange_shades(quality: Quality) -> bool:
+    """Two colours are being read as one, or a colour isn't being read while the other three all show."""
+    fewest, *others = sorted(quality.discs[colour] for colour in Colour)
+    return others[-1] > WINKS_PER_COLOUR + 1 or (not fewest and others[0] >= WINKS_PER_COLOUR and quality.shows_corners)
 
 
 def _check(name: str, ok: bool, praise: str, remedy: str) -> Check:

@@ -1,18 +1,18 @@
 """The JSON of an event."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import MISSING, fields, replace
 from enum import Enum, StrEnum
 from fractions import Fraction
-from typing import Annotated, Any, Literal, Required, get_args
+from typing import Annotated, Any, Literal, Required, cast, get_args
 
 from typing_extensions import TypedDict
 
 from winkeye.rules.doubts import Doubt
 from winkeye.rules.equipment import WINKS_PER_COLOUR, Colour
 from winkeye.rules.errors import WinkeyeError
-from winkeye.rules.formats.doubt_json import doubt_to_json, read_doubts
+from winkeye.rules.formats.doubt_json import doubts_to_json, read_doubts
 from winkeye.rules.formats.fields import Field
 from winkeye.rules.formats.position_json import (
     GivenPositionJson,
@@ -125,8 +125,8 @@ def _value_to_json(value: object) -> object:
     match value:
         case Position():
             return position_to_json(value)
-        case Doubt():
-            return doubt_to_json(value)
+        case (Doubt(), *_):
+            return doubts_to_json(cast(Sequence[Doubt], value))
         case Score():
             return result_to_json(value)
         case Enum():

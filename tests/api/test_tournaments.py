@@ -8,9 +8,10 @@ import pytest
 
 from tests.api.results import code
 from tests.recorder.stand_ins import SQUOP_IN_DOUBT, eventually, shot
+from winkeye.following.scoresheet import NextGame
 from winkeye.hall.tables.reports import accept, basis_of
 from winkeye.recorder.live.camera_reports import CameraState, Report
-from winkeye.recorder.watching.outputs import NextGame, Seen
+from winkeye.recorder.watching.outputs import Seen
 from winkeye.rules.formats.event_json import event_from_json
 
 FOUR = [["Ann"], ["Bo"], ["Cy"], ["Di"]]

@@ -89,9 +89,9 @@ def test_an_edit_leaves_other_questions_open(change):
 
 def test_finding_one_wink_leaves_the_rest_of_the_pot_in_doubt():
     result = after(pot_in_doubt(), ("free", "blue-6"))
-    blue, red = result.doubts[0].choices
-    assert [[answer.label for answer in choice.answers] for choice in (blue, red)] == [["1", "0"], ["1", "0"]]
-    assert result.settled(0, [0, 0]).position.wink("blue-6").state is State.FREE
+    assert [choice.label for choice in result.doubts[0].choices] == ["Red"]
+    assert result.tiddly_range["blue"] == (1, 4)
+    assert result.settled(0, [0]).position.wink("blue-6").state is State.FREE
 
 
 def test_a_close_up_is_whole_once_every_wink_is_accounted_for():

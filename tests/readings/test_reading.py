@@ -8,7 +8,6 @@ from winkeye.readings.reading_json import reading_from_json, reading_to_json
 from winkeye.rules.doubts import Answer, Choice, Doubt
 from winkeye.rules.errors import WinkeyeError
 from winkeye.rules.position import FULL_SET, Position, Squop, State
-from winkeye.vision.inventory.questions import colour_doubt
 
 
 def position(free="", potted="", squops=()):
@@ -71,10 +70,3 @@ def test_a_wink_supposed_to_be_under_a_pile_is_freed_by_an_answer_that_puts_it_e
     reading = Reading(buried, (Doubt("hidden", ("red-3",), "Where is red?", (Choice(answers),)),))
     assert reading.tiddly_range["red"] == (0, 1)
     assert [reading.settled(0, [pick]).tiddlies["red"] for pick in (0, 1)] == [0, 1]
-
-
-def test_a_wink_that_turns_out_to_have_another_colour_keeps_its_place_in_the_pile():
-    pile = position("blue-3 red-1 yellow-1", squops=[Squop("blue-3", "red-1"), Squop("yellow-1", "blue-3")])
-    settled = Reading(pile, (colour_doubt(pile, "blue-3", pile.wink("green-3"), 1.0),)).settled(0, [1])
-    assert set(settled.position.squops) == {Squop("green-3", "red-1"), Squop("yellow-1", "green-3")}
-    assert not settled.certain

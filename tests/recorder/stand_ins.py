@@ -15,8 +15,9 @@ import numpy as np
 import PIL.Image
 
 from winkeye.calibration.geometry import Calibration
+from winkeye.following.scoresheet import NextGame
 from winkeye.recorder.pictures import Area, Picture
-from winkeye.recorder.watching.outputs import Check, NextGame, Seen, Status
+from winkeye.recorder.watching.outputs import Check, Seen, Status
 from winkeye.rules.equipment import Mat
 from winkeye.rules.formats.position_json import position_from_json
 from winkeye.rules.play.events import Shot
@@ -174,6 +175,8 @@ class Script:
 
 
 class ScriptedFollower:
+    observation = None
+
     def __init__(self, calibration, corners_px, mat):
         self._script = Script(os.environ["SCRIPT_FOLDER"])
         self._script.tell("mat", f"{mat.length_mm:g}x{mat.width_mm:g}")

@@ -15,7 +15,7 @@ from winkeye.vision.inventory.scene import Scene
 from winkeye.vision.piles.discs import CENTRE, NO_WINK, RADIUS
 from winkeye.vision.piles.painting import Painting
 from winkeye.vision.piles.samples import Samples
-from winkeye.vision.piles.sightings import Pile
+from winkeye.vision.piles.seen_winks import Pile
 from winkeye.vision.pipeline import PhotoReading
 
 _TILE_PX = 200
@@ -58,7 +58,7 @@ def _as_colours(shades: Floats) -> Image:
 
 
 def _swatches(scene: Scene) -> Image:
-    tiles = [np.full((80, 160, 3), _as_colours(shade)) for shade in scene.look.palette.shades]
+    tiles = [np.full((80, 160, 3), _as_colours(shade)) for shade in scene.appearance.palette.shades]
     for row, tile in enumerate(tiles):
         write(tile, list(Colour)[row], (10, 46), WHITE)
     return np.hstack(tiles)
@@ -67,7 +67,7 @@ def _swatches(scene: Scene) -> Image:
 def _fitted(scene: Scene, pile: Pile) -> Image:
     """The patch, the discs that explain it, and what they leave unexplained."""
     window = pile.patch.window
-    samples = Samples.of(pile.patch, scene.look, thinned=False)
+    samples = Samples.of(pile.patch, scene.appearance, thinned=False)
     residuals = samples.as_picture(Painting(pile.discs, samples).residuals, window.shape)
     zoom = _TILE_PX / max(window.shape)
     seen, left_over = (

@@ -7,8 +7,8 @@ import numpy as np
 
 from winkeye.calibration.light import Floats
 from winkeye.vision.mat.inspection import Detection
+from winkeye.vision.piles.appearance import Appearance
 from winkeye.vision.piles.discs import CENTRE, COLUMNS, OUTLINE, RADIUS, SHADE, Discs, Indices
-from winkeye.vision.piles.look import Look
 from winkeye.vision.piles.painting import Painting
 from winkeye.vision.piles.priors import prior_terms
 from winkeye.vision.piles.samples import REACH_MM, Samples
@@ -21,10 +21,10 @@ _SETTLED_MM = 0.1
 @dataclass(frozen=True, eq=False)
 class Fitter:
     samples: Samples
-    look: Look
+    appearance: Appearance
 
     def usual_values(self, disc: Detection, shade: Floats) -> Floats:
-        values = self.look.usual.copy()
+        values = self.appearance.usual.copy()
         values[CENTRE], values[SHADE] = disc.apparent_mm, shade
         values[RADIUS] += disc.radius_mm
         return values
@@ -77,7 +77,7 @@ class Fitter:
         jacobian = jacobian.reshape(count * columns, len(root))
         jacobian *= root
         normal, pull = jacobian @ jacobian.T, jacobian @ (painting.residuals * root)
-        _, precision, offsets = prior_terms(painting.discs, self.look)
+        _, precision, offsets = prior_terms(painting.discs, self.appearance)
         precision, offsets = precision[:count, :columns, :columns], offsets[:count, :columns, None]
         each = np.arange(count)
         normal.reshape(count, columns, count, columns)[each, :, each] += precision

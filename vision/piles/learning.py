@@ -7,10 +7,10 @@ import numpy as np
 from winkeye.calibration.palette import learn_palette
 from winkeye.vision.mat.patches import Patch
 from winkeye.vision.mat.survey import Survey
+from winkeye.vision.piles.appearance import Appearance
 from winkeye.vision.piles.discs import COLUMNS, DARKNESS, HALO, RADIUS, row_of
 from winkeye.vision.piles.first_guess import face_of, first_guess, likely_discs
 from winkeye.vision.piles.fitting import Fitter
-from winkeye.vision.piles.look import Look
 from winkeye.vision.piles.painting import Painting
 from winkeye.vision.piles.samples import Samples
 
@@ -22,27 +22,27 @@ _SURE = 0.7
 _MOST_SWELL_MM = 0.6
 
 
-def learn_look(survey: Survey, patches: list[Patch]) -> Look:
+def learn_appearance(survey: Survey, patches: list[Patch]) -> Appearance:
     """The smallest patches are mostly lone winks, so they are the examples."""
-    look = _first_guess(survey, patches)
+    appearance = _first_guess(survey, patches)
     plain = (patch for patch in patches if patch.detections[0].chance > _SURE)
     plainest = sorted(plain, key=lambda patch: int(patch.coloured.sum()))[:_EXAMPLES]
-    examples = {patch: first_guess(patch, _fitter(patch, look)) for patch in plainest}
+    examples = {patch: first_guess(patch, _fitter(patch, appearance)) for patch in plainest}
     for _ in range(_ROUNDS if examples else 0):
         paintings = []
         for patch, discs in examples.items():
-            fitter = _fitter(patch, look)
+            fitter = _fitter(patch, appearance)
             examples[patch] = fitter.fit(discs, steps=3)
             paintings.append(Painting(examples[patch], fitter.samples))
-        look = _matched(look, paintings)
-    return look
+        appearance = _matched(appearance, paintings)
+    return appearance
 
 
-def _fitter(patch: Patch, look: Look) -> Fitter:
-    return Fitter(Samples.of(patch, look, thinned=False), look)
+def _fitter(patch: Patch, appearance: Appearance) -> Fitter:
+    return Fitter(Samples.of(patch, appearance, thinned=False), appearance)
 
 
-def _first_guess(survey: Survey, patches: list[Patch]) -> Look:
+def _first_guess(survey: Survey, patches: list[Patch]) -> Appearance:
     winks = [(patch, disc) for patch in patches for disc in likely_discs(patch.detections) if disc.colour]
     faces = [face_of(patch, disc) for patch, disc in winks]
     shades = np.array([shade for shade, _ in faces], np.float32).reshape(-1, 3)
@@ -54,13 +54,13 @@ def _first_guess(survey: Survey, patches: list[Patch]) -> Look:
     blur_mm = 0.2 + 0.3 / px_per_mm
     usual = np.zeros(COLUMNS, np.float32)
     usual[DARKNESS] = 0.3
-    return Look(palette, px_per_mm, (0.04, 0.02), (blur_mm, 1.5 * blur_mm), usual)
+    return Appearance(palette, px_per_mm, (0.04, 0.02), (blur_mm, 1.5 * blur_mm), usual)
 
 
-def _matched(look: Look, paintings: list[Painting]) -> Look:
+def _matched(appearance: Appearance, paintings: list[Painting]) -> Appearance:
     measures = [[_measure(painting, is_luma) for is_luma in (True, False)] for painting in paintings]
     softer, noise = np.median(measures, axis=0).T
-    luma_blur, chroma_blur = (look.blur_mm * np.exp(np.clip(1.2 * softer, -0.5, 0.5))).tolist()
+    luma_blur, chroma_blur = (appearance.blur_mm * np.exp(np.clip(1.2 * softer, -0.5, 0.5))).tolist()
     luma_noise, chroma_noise = np.hypot(noise, _LEAST_NOISE).tolist()
 
     values = np.vstack([painting.discs.values for painting in paintings])
@@ -69,7 +69,7 @@ def _matched(look: Look, paintings: list[Painting]) -> Look:
     usual[DARKNESS : HALO + 1] = np.median(values[:, DARKNESS : HALO + 1], axis=0)
     swell_mm = np.median([0, *values[:, RADIUS] - radii_mm])
     usual[RADIUS] = np.clip(swell_mm, -_MOST_SWELL_MM, _MOST_SWELL_MM)
-    return replace(look, noise=(luma_noise, chroma_noise), blur_mm=(luma_blur, chroma_blur), usual=usual)
+    return replace(appearance, noise=(luma_noise, chroma_noise), blur_mm=(luma_blur, chroma_blur), usual=usual)
 
 
 def _measure(painting: Painting, is_luma: bool) -> tuple[float, float]:

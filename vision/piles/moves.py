@@ -76,7 +76,7 @@ class Guess:
     def __init__(self, fitter: Fitter, discs: Discs) -> None:
         self.fitter, self.discs = fitter, discs
         self.painting = Painting(discs, fitter.samples)
-        self._prior_cost = prior_cost(discs, fitter.look)
+        self._prior_cost = prior_cost(discs, fitter.appearance)
         self._presence, self._order = _finders_support(discs)
 
     def moved_to(self, discs: Discs) -> "Guess":
@@ -91,7 +91,9 @@ class Guess:
         before, after = float(self.painting.costs[chosen].sum()), float(painting.costs.sum())
         # Evidence counts for less where even the better painting is rough.
         roughness = max(1.0, min(before, after) / (float(painting.samples.table[WEIGHT].sum()) + 1) / _USUAL_COST)
-        prior = prior_cost(discs, self.fitter.look) - self._prior_cost + _DISC_COST * (len(discs) - len(self.discs))
+        prior = (
+            prior_cost(discs, self.fitter.appearance) - self._prior_cost + _DISC_COST * (len(discs) - len(self.discs))
+        )
         return self.unpainted(discs, (after - before) / roughness + prior)
 
     def flipped(self, upper: int, lower: int) -> Rival:

@@ -5,6 +5,7 @@ from typing import cast
 import numpy as np
 
 from winkeye.calibration.light import Floats
+from winkeye.vision.piles.appearance import Appearance
 from winkeye.vision.piles.discs import (
     CAST,
     CENTRE,
@@ -20,7 +21,6 @@ from winkeye.vision.piles.discs import (
     TILT,
     Discs,
 )
-from winkeye.vision.piles.look import Look
 
 
 def _by_column(*settings: tuple[int | slice, float], rest: float) -> Floats:
@@ -30,8 +30,8 @@ def _by_column(*settings: tuple[int | slice, float], rest: float) -> Floats:
     return values
 
 
-# How much each value usually strays in a wink that rests on another. A shade has the palette's spread instead.
-_STRAY = _by_column(
+# The standard deviation of each value in a wink that rests on another. A shade has the palette's spread instead.
+_DEVIATIONS = _by_column(
     (RADIUS, 0.15),
     (SHEEN, 0.05),
     (DARKNESS, 0.05),
@@ -43,9 +43,9 @@ _STRAY = _by_column(
     rest=1e3,
 )
 # One that covers nothing lies flat on the felt.
-_FLAT_STRAY = _STRAY * _by_column((CAST, 0.4), (SQUASH, 0.25), (TILT, 0.25), rest=1)
+_FLAT_DEVIATIONS = _DEVIATIONS * _by_column((CAST, 0.4), (SQUASH, 0.25), (TILT, 0.25), rest=1)
 # The finder's error in a squidger's radius.
-_SQUIDGER_STRAY_MM = 1.5
+_SQUIDGER_DEVIATION_MM = 1.5
 # Resting on another, a wink is about half as high again, and so is its shadow longer.
 _LONGER_SHADOW = 0.7
 # Beyond this many squared strays the cost grows slowly: a wink may be steeply tilted, but not much resized.
@@ -57,10 +57,10 @@ _SHADE_WEIGHT = 3.0
 _CYCLE_COST = 30.0
 
 
-def prior_cost(discs: Discs, look: Look) -> float:
+def prior_cost(discs: Discs, appearance: Appearance) -> float:
     squops = discs.squops.astype(np.float32)
     cycles = np.trace(squops @ squops @ squops) / 3
-    return float((prior_terms(discs, look)[0] + slightness(discs)).sum() + _CYCLE_COST * cycles)
+    return float((prior_terms(discs, appearance)[0] + slightness(discs)).sum() + _CYCLE_COST * cycles)
 
 
 def slightness(discs: Discs) -> Floats:
@@ -77,22 +77,22 @@ def slightness(discs: Discs) -> Floats:
     return cast(Floats, 40 * np.exp(-area_mm2 / 25) + 30 * np.exp(-outline_mm / 6) + 85 * nested)
 
 
-def prior_terms(discs: Discs, look: Look) -> tuple[Floats, Floats, Floats]:
+def prior_terms(discs: Discs, appearance: Appearance) -> tuple[Floats, Floats, Floats]:
     """Each disc's cost for being unlike a usual wink, with the precision and offsets that pull it back."""
-    palette, is_wink, rows = look.palette, discs.rows != NO_WINK, discs.rows % NO_WINK
+    palette, is_wink, rows = appearance.palette, discs.rows != NO_WINK, discs.rows % NO_WINK
     strangeness = palette.distances(discs.values[:, SHADE])[rows, np.arange(len(rows))] / _SHADE_TAIL
-    offsets = discs.values - look.usual
+    offsets = discs.values - appearance.usual
     offsets[:, CENTRE] -= np.reshape([disc.apparent_mm for disc in discs.detections], (-1, 2))
     offsets[:, RADIUS] = offsets[:, RADIUS] - [disc.radius_mm for disc in discs.detections]
     offsets[:, SHADE] -= palette.shades[rows]
 
     is_raised = discs.squops.any(axis=1, keepdims=True)
-    offsets[:, CAST] -= look.usual[CAST] * is_raised * _LONGER_SHADOW
-    stray = np.where(is_raised, _STRAY, _FLAT_STRAY)
-    stray[:, CENTRE] = np.reshape([disc.error_mm for disc in discs.detections], (-1, 1))
-    stray[~is_wink, RADIUS] = _SQUIDGER_STRAY_MM
-    unusual = np.square(offsets / stray) / _TAILS
-    diagonal = 1 / (np.square(stray) * (1 + unusual))
+    offsets[:, CAST] -= appearance.usual[CAST] * is_raised * _LONGER_SHADOW
+    deviations = np.where(is_raised, _DEVIATIONS, _FLAT_DEVIATIONS)
+    deviations[:, CENTRE] = np.reshape([disc.error_mm for disc in discs.detections], (-1, 1))
+    deviations[~is_wink, RADIUS] = _SQUIDGER_DEVIATION_MM
+    unusual = np.square(offsets / deviations) / _TAILS
+    diagonal = 1 / (np.square(deviations) * (1 + unusual))
     precision = diagonal[:, None] * np.eye(COLUMNS, dtype=np.float32)
     pull = _SHADE_WEIGHT * is_wink / (1 + strangeness) + 0.01
     precision[:, SHADE, SHADE] += palette.precisions[rows] * pull[:, None, None]

@@ -8,8 +8,8 @@ import numpy as np
 from winkeye.calibration.light import Floats
 from winkeye.vision.mat.patches import Patch
 from winkeye.vision.mat.top_view import grown
+from winkeye.vision.piles.appearance import Appearance
 from winkeye.vision.piles.discs import RADIUS, Indices
-from winkeye.vision.piles.look import Look
 
 # How far round a disc the picture bears on it.
 REACH_MM = 3.0
@@ -33,14 +33,14 @@ class Samples:
     patch: Patch
 
     @classmethod
-    def of(cls, patch: Patch, look: Look, thinned: bool = True) -> "Samples":
+    def of(cls, patch: Patch, appearance: Appearance, thinned: bool = True) -> "Samples":
         """Where nothing changes, neighbouring pixels err alike, so `thinned` keeps few and counts them for less."""
         scale = patch.window.px_per_mm
         near = grown(patch.coloured, REACH_MM * scale) & patch.usable
         busy = near
         if thinned:
             slopes = cv2.blur(patch.steepness, (2, 2))
-            busy = near & (slopes > look.noise[0])
+            busy = near & (slopes > appearance.noise[0])
         grids = np.zeros((2, *near.shape), bool)
         grids[0, ::2, ::2] = grids[1, ::4, ::2] = True
         luma, chroma = np.flatnonzero(busy | near & grids[0]), np.flatnonzero(busy & grids[0] | near & grids[1])
@@ -55,13 +55,13 @@ class Samples:
         lumas, chromas = shades[luma, 0], np.square(shades[luma, 1:]).sum(axis=1)
         stray[: len(luma)] += 0.3 * np.exp(-chromas / (0.06 * lumas + 1e-3) ** 2) * np.abs(1 - lumas)
         # A sample counts for the share of one independent pixel that it covers.
-        weight = (min(look.px_per_mm, 1.3) / scale) ** 2 * np.take(_WEIGHTS, is_chroma)
+        weight = (min(appearance.px_per_mm, 1.3) / scale) ** 2 * np.take(_WEIGHTS, is_chroma)
         weight *= np.where(busy.flat[cells], 1, np.take(_THINNED_WEIGHTS, is_chroma))
 
         rows, columns = np.divmod(cells, near.shape[1])
         x, y = patch.window.axes()
-        trust = 1 / np.hypot(np.take(look.noise, is_chroma), stray)
-        sharpness = 1 / np.take(look.blur_mm, is_chroma)
+        trust = 1 / np.hypot(np.take(appearance.noise, is_chroma), stray)
+        sharpness = 1 / np.take(appearance.blur_mm, is_chroma)
         table = [x[0, columns], y[rows, 0], shades[cells, channel], sharpness, trust, weight, *np.eye(3)[:, channel]]
         return cls(np.array(table, np.float32), cells, patch)
 

@@ -9,10 +9,10 @@ import numpy as np
 from winkeye.rules.equipment import Colour
 from winkeye.vision.mat.inspection import Detection
 from winkeye.vision.mat.patches import Patch
+from winkeye.vision.piles.appearance import Appearance
 from winkeye.vision.piles.discs import NO_WINK, SHADE, Discs
 from winkeye.vision.piles.first_guess import are_rivals, first_guess
 from winkeye.vision.piles.fitting import Fitter
-from winkeye.vision.piles.look import Look
 from winkeye.vision.piles.moves import Guess, Rival
 from winkeye.vision.piles.samples import Samples
 
@@ -45,9 +45,9 @@ class Trial:
 class Search:
     """Tries small moves until none helps. What was tried round a disc stands until something near it changes."""
 
-    def __init__(self, patch: Patch, look: Look, effort: Effort) -> None:
+    def __init__(self, patch: Patch, appearance: Appearance, effort: Effort) -> None:
         self.patch, self._effort = patch, effort
-        self.fitter = Fitter(Samples.of(patch, look), look)
+        self.fitter = Fitter(Samples.of(patch, appearance), appearance)
         self.trials: list[Trial] = []
         """Those that remove a disc, add one or do both."""
         self.flips: dict[tuple[int, int], Trial] = {}
@@ -66,7 +66,7 @@ class Search:
         self._descend(free=False)
 
     def _renamed(self) -> Iterator[Detection]:
-        nearest = self.fitter.look.palette.distances(self.discs.values[:, SHADE]).argmin(axis=0)
+        nearest = self.fitter.appearance.palette.distances(self.discs.values[:, SHADE]).argmin(axis=0)
         for disc, row, its_row in zip(self.discs.detections, nearest, self.discs.rows, strict=True):
             renamed = replace(disc, colour=list(Colour)[row], chance=_MISNAMED_CHANCE)
             is_offered = any(

@@ -1,18 +1,21 @@
-"""Frames in, a mosaic out: finds the mat, holds it steady, and decides when to look again."""
+"""Frames in, observations out: finds the mat, holds it steady, and decides when to look again."""
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from enum import Enum, auto
 
 import numpy as np
 
 from winkeye.calibration.geometry import Calibration, Image
+from winkeye.readings.observations import Lapse, Observation
 from winkeye.rules.equipment import Mat, Point
-from winkeye.vision.tracking.glances import Glancer
 from winkeye.vision.tracking.locating import locate, relocate
 from winkeye.vision.tracking.mosaic import Mosaic
+from winkeye.vision.tracking.observing import Observer
 from winkeye.vision.tracking.rereading import Reader
 from winkeye.vision.tracking.steadying import Steadied, Steadier
+from winkeye.vision.tracking.thumbnails import Thumbnailer
 
 # Finding the mat takes a good part of a second, and may have to be tried for as long as the camera is set up.
 _FIRST_SEARCHES_EVERY_S, _SEARCH_EVERY_S = 0.6, 2.0
@@ -25,15 +28,17 @@ _KNOCK_PX, _SETTLED_PX, _SETTLED_S = 6.0, 1.5, 1.5
 # Everything in view is read again this often, changed or not. In a new light the shades are learnt again.
 _RECHECK_EVERY_S = 20.0
 _NEW_LIGHT = 0.2
-_SEARCH_GLANCE_S = 0.3
+# With no frame for longer than this, a quick player could have had a shot unseen.
+_LONGEST_BLINK_S = 2.0
 # Out of 255. On darker felt, noise is as strong as a wink's colour.
 _DARKEST_FELT = 30.0
 
 
-class Sight(Enum):
+class Visibility(Enum):
     NO_MAT = auto()
     DARK = auto()
     UNSTEADY = auto()
+    NO_COLOUR = auto()
     GOOD = auto()
 
 
@@ -41,45 +46,55 @@ class Eye:
     def __init__(self, calibration: Calibration | None, corners_px: Sequence[Point] | None, mat: Mat) -> None:
         self.calibration = calibration
         """The one to store, which changes when the camera has been knocked but not as it sways."""
-        self.sight = Sight.NO_MAT
+        self.visibility = Visibility.NO_MAT
         self.reader: Reader | None = None
         self._corners_px, self._mat = corners_px, mat
-        self._located: tuple[Steadier, Glancer] | None = None
+        self._located: tuple[Steadier, Thumbnailer] | None = None
         self._searches, self._searched_s = 0, -math.inf
-        self._steady_s = self._sharp_s = self._rechecked_s = self._scouted_s = self._settling_s = -math.inf
+        self._steady_s = self._sharp_s = self._rechecked_s = self._settling_s = -math.inf
         self._stored_px = self._settling_px = np.zeros(2)
+        self._observer, self._observed_s = Observer(), -math.inf
+        self._last: Observation | None = None
         self._level, self._light = 0.0, np.ones(3, np.float32)
 
     @property
     def mosaic(self) -> Mosaic | None:
         return self.reader.mosaic if self.reader else None
 
-    def see(self, frame: Image, time_s: float, searching: bool) -> bool:
-        """Whether the mosaic has changed. While `searching` for a wink, the whole mat is scouted often."""
+    def see(self, frame: Image, time_s: float) -> Observation | None:
+        """None for a frame that can't be read, and until the pot has been seen."""
         was, self._level = self._level, float(np.quantile(frame[::32, ::32].max(axis=2), 0.7))
         # A camera that has just been switched on takes a second or two to find its exposure.
         if self._level < _DARKEST_FELT or (not self._located and abs(self._level - was) > 0.03 * was):
-            self.sight = Sight.DARK if self._located else Sight.NO_MAT
-            return False
+            self.visibility = Visibility.DARK if self._located else Visibility.NO_MAT
+            return None
         steadied = self._steadied(frame, time_s)
         if steadied is None or self._located is None:
-            return False
-        glance = self._located[1].glance(frame, steadied)
-        self.sight = Sight.GOOD
+            return None
+        thumbnail = self._located[1].thumbnail(frame, steadied)
+        if thumbnail.is_colourless:
+            self.visibility = Visibility.NO_COLOUR
+            return self._last and replace(self._last, time_s=time_s, changed=(), lapse=Lapse.NO_COLOUR)
+        self.visibility, is_after_a_blink = Visibility.GOOD, time_s - self._observed_s > _LONGEST_BLINK_S
         self._note_a_knock(steadied, time_s)
         if steadied.sharpness > _LEAST_SHARPNESS:
             self._sharp_s = time_s
         elif time_s - self._sharp_s < _BLURRED_FOR_GOOD_S:
-            return False
+            self._observed_s = self._observed_s if is_after_a_blink else time_s
+            return None
         if self.reader is None:
-            self.reader, self._rechecked_s, self._light = Reader(glance), time_s, glance.felt
-        elif time_s - self._rechecked_s > _RECHECK_EVERY_S:
-            is_new_light = np.abs(np.log((glance.felt + 1) / (self._light + 1))).max() > _NEW_LIGHT
-            self._rechecked_s, self._light = time_s, glance.felt if is_new_light else self._light
+            self.reader, self._rechecked_s, self._light = Reader(thumbnail), time_s, thumbnail.felt
+        shift = np.log((thumbnail.felt + 1) / (self._light + 1))
+        # A new hue is learnt at once. Brightness comes and goes as players lean in.
+        if np.ptp(shift) > _NEW_LIGHT or time_s - self._rechecked_s > _RECHECK_EVERY_S:
+            is_new_light = max(np.ptp(shift), np.abs(shift).max()) > _NEW_LIGHT
+            self._rechecked_s, self._light = time_s, thumbnail.felt if is_new_light else self._light
             self.reader.recheck(relearn=bool(is_new_light))
-        search = searching and time_s - self._scouted_s >= _SEARCH_GLANCE_S
-        self._scouted_s = time_s if search else self._scouted_s
-        return self.reader.see(glance, time_s, search)
+        self.reader.see(thumbnail, time_s)
+        if self.reader.mosaic.in_pot is None:
+            return None
+        self._last, self._observed_s = self._observer.observation(self.reader.mosaic, time_s), time_s
+        return replace(self._last, lapse=Lapse.BLINK) if is_after_a_blink else self._last
 
     def _steadied(self, frame: Image, time_s: float) -> Steadied | None:
         if self._located and (steadied := self._located[0].steadied(frame)):
@@ -88,7 +103,7 @@ class Eye:
         pause_s = _FIRST_SEARCHES_EVERY_S if self._searches < 5 else _SEARCH_EVERY_S
         if time_s - self._steady_s < _LOST_AFTER_S:
             return None
-        self.sight = Sight.UNSTEADY if self._located else Sight.NO_MAT
+        self.visibility = Visibility.UNSTEADY if self._located else Visibility.NO_MAT
         if time_s - self._searched_s < pause_s:
             return None
         self._searches, self._searched_s = self._searches + 1, time_s
@@ -96,7 +111,7 @@ class Eye:
         found = relocate(frame, known) if self._located and known else locate(frame, known, self._corners_px, self._mat)
         if found is None:
             return None
-        self._located = Steadier(frame, found), Glancer(frame, found)
+        self._located = Steadier(frame, found), Thumbnailer(frame, found)
         self.reader = self.reader if found is self.calibration else None
         self.calibration, self._stored_px, self._steady_s = found, np.zeros(2), time_s
         return None

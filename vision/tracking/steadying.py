@@ -55,7 +55,7 @@ class _Landmarks:
         """From a guess at a frame's motion: its motion, the share of the landmarks that agree, and their sharpness."""
         if len(self.places) < _LEAST_LANDMARKS:
             return None
-        expected = _mapped(motion @ np.linalg.inv(self.motion), self.places).astype(np.float32)
+        expected = cv2.transform(self.places[None], (motion @ np.linalg.inv(self.motion))[:2])[0].astype(np.float32)
         flow = cv2.calcOpticalFlowPyrLK(
             self.relief, relief, self.places, expected, winSize=(11, 11), maxLevel=2, flags=cv2.OPTFLOW_USE_INITIAL_FLOW
         )
@@ -106,7 +106,7 @@ class Steadier:
             self._earlier.append((relief, self._motion))
         to_small = self._motion @ self._shrinking
         moving, middle = np.linalg.inv(self._shrinking) @ to_small, self._calibration.to_pixels((0, 0))
-        shift_px = (_mapped(moving, middle) - middle)[0]
+        shift_px = (cv2.transform(middle[None], moving[:2])[0] - middle)[0]
         return Steadied(small, to_small[:2], _moved(self._calibration, moving), shift_px, sharpness)
 
     def _shrunk(self, frame: Image) -> Image:
@@ -116,7 +116,9 @@ class Steadier:
         return frame
 
     def _chosen(self, relief: Image) -> _Landmarks:
-        outline = _mapped(self._motion @ self._shrinking, self._outline_px).round().astype(np.int32)
+        outline = (
+            cv2.transform(self._outline_px[None], (self._motion @ self._shrinking)[:2])[0].round().astype(np.int32)
+        )
         near_mat = cv2.fillConvexPoly(np.zeros_like(relief), outline, [1]) > 0
         # A checked shirt has far better corners than a mat, but it doesn't stay put.
         earlier, motion = self._earlier[0]
@@ -144,13 +146,9 @@ def _crispness(relief: Image, places: Points | Floats) -> Points:
     return np.asarray(sum(np.abs(np.diff(near, axis=axis)).max(axis=(1, 2), initial=1) for axis in (1, 2)))
 
 
-def _mapped(matrix: Points, points: Points | Floats) -> Points:
-    return np.asarray(points @ matrix[:2, :2].T + matrix[:2, 2])
-
-
 def _moved(calibration: Calibration, moving: Points) -> Calibration:
     """For a picture that has been shifted, turned and zoomed as a whole."""
     lens, zoom = calibration.lens, math.hypot(*moving[0, :2])
-    column, row = _mapped(moving, np.array([lens.centre_px]))[0].tolist()
+    column, row = cv2.transform(np.array([[lens.centre_px]], float), moving[:2])[0, 0].tolist()
     lens = replace(lens, centre_px=(column, row), unit_px=lens.unit_px * zoom)
     return replace(calibration, homography=moving @ calibration.homography, lens=lens)

@@ -5,11 +5,12 @@ import json
 import pytest
 
 from tests.recorder.stand_ins import SQUOP_IN_DOUBT, shot
+from winkeye.following.scoresheet import NextGame
 from winkeye.hall.tables.headings import new_heading
 from winkeye.hall.tables.reports import accept, basis_of
 from winkeye.readings.open_doubts import settling
 from winkeye.recorder.live.camera_reports import CameraState, Report
-from winkeye.recorder.watching.outputs import NextGame, Seen
+from winkeye.recorder.watching.outputs import Seen
 from winkeye.rules.formats.event_json import event_from_json
 
 PLAYERS = {"blue": "Ann", "green": "Bo"}

@@ -1,39 +1,12 @@
 import pytest
 
 from tests.vision.tracking.stage import FELT, SHADES, Stage
-from winkeye.recorder.watching.follower import Follower
+from winkeye.recorder.watching.frame_follower import FrameFollower
 from winkeye.recorder.watching.outputs import Seen
 from winkeye.rules.equipment import Colour
 from winkeye.rules.play.game import Game
 
 EVEN = [2, 2, 2, 2]
-
-
-def test_two_shots_whose_frames_are_missing_are_adopted_and_flagged(midgame):
-    midgame.stage.move("blue-1", (112, -70))
-    midgame.stage.move("green-3", (90, -30))
-    midgame.time_s += 30
-    midgame.wait()
-    assert (midgame.shots, midgame.flags, midgame.tiddlies) == ([], ["gap"], [2, 1, 2, 2])
-
-
-def test_a_seventh_red_is_named_and_never_counted(midgame):
-    midgame.stage.others = [((-150, 0), 8, SHADES["red"])]
-    midgame.wait(4)
-    [doubt] = midgame.doubts
-    assert (midgame.shots, midgame.tiddlies, "small red" in doubt.message) == ([], EVEN, True)
-    midgame.stage.others = []
-    midgame.wait()
-    assert not midgame.doubts
-
-
-def test_a_wink_knocked_out_of_the_pot_stays_potted(midgame):
-    midgame.play({"blue-1": "pot"})
-    midgame.play({"blue-1": (60, 10)})
-    midgame.wait(3)
-    assert (len(midgame.shots), midgame.tiddlies[0], len(midgame.doubts)) == (1, 4, 1)
-    midgame.play({"blue-1": "pot"})
-    assert (len(midgame.shots), midgame.tiddlies[0], len(midgame.doubts)) == (1, 4, 0)
 
 
 @pytest.mark.parametrize("sleeve", [(40, 50, 110), SHADES["red"], (235, 235, 230), FELT])
@@ -92,22 +65,6 @@ def test_a_lens_that_is_covered_for_a_while_changes_nothing(midgame):
     assert (midgame.colours, midgame.tiddlies) == (["blue"], [2, 1, 2, 2])
 
 
-def test_a_restart_remembers_covered_and_potted_winks(midgame):
-    midgame.play({"blue-3": "pot"})
-    midgame.play({"blue-1": (251, -60)})
-    before = midgame.game
-    midgame.restart()
-    assert midgame.game is before
-    midgame.play({"green-1": (60, -140)})
-    assert (midgame.colours, midgame.tiddlies) == (["blue", "blue", "green"], [4, 1, 2, 2])
-
-
-def test_a_shot_played_during_a_restart_is_recorded(midgame):
-    midgame.stage.move("blue-1", (112, -70))
-    midgame.restart()
-    assert (midgame.colours, midgame.tiddlies) == (["blue"], [2, 1, 2, 2])
-
-
 def test_a_refused_shot_is_reported_again(midgame):
     follower, stage = midgame.follower, midgame.stage
     stage.move("blue-1", (112, -70))
@@ -122,7 +79,7 @@ def test_a_refused_shot_is_reported_again(midgame):
 
 
 def test_with_no_mat_in_view_the_status_says_what_to_do():
-    [status] = Follower(None, None).see(Stage(gain=(0, 0, 0)).frame(), 0.0)
+    [status] = FrameFollower(None, None).see(Stage(gain=(0, 0, 0)).frame(), 0.0)
     assert not status.sees_mat
     assert "four corners" in status.words
 
@@ -134,6 +91,7 @@ def test_with_no_mat_in_view_the_status_says_what_to_do():
         (Stage(blur_px=2.2), ["focus"]),
         (Stage(gain=(0.33, 0.33, 0.33)), ["light"]),
         (Stage(gain=(1.45, 1.45, 1.45)), ["glare"]),
+        (Stage(is_swapped=True), ["colours", "winks"]),
         (Stage({name: mm for name, mm in Stage().winks.items() if name != "red-4"}), ["winks"]),
     ],
 )

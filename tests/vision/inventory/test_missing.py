@@ -18,23 +18,18 @@ def potted(reading):
 def test_a_wink_seen_in_the_pot_is_potted_for_certain():
     reading = with_the_rest(PILE, potted=[small("blue", 2, 3)]).read()
     assert potted(reading) == [("blue", True)]
-    assert reading.certain
+    assert reading.tiddly_range["blue"] == (3, 3)
 
 
-def test_a_missing_wink_that_nothing_on_the_mat_could_hide_is_potted_with_no_doubt():
+def test_a_missing_wink_that_nothing_on_the_mat_could_hide_is_taken_to_be_potted():
     reading = with_the_rest(LONE_SMALLS, potted=[large("blue", 0, 0), large("yellow", 0, 0)]).read()
     assert potted(reading) == [("blue", False), ("yellow", True)]
-    assert (reading.certain, reading.doubts) == (True, ())
 
 
 def test_a_missing_wink_is_not_certainly_potted_while_a_pile_could_hide_it():
     reading = with_the_rest(PILE, potted=[small("blue", 0, 0), large("yellow", 0, 0)]).read()
     assert reading.tiddly_range["blue"] == (0, 3)
-    (doubt,) = reading.doubts
-    assert (doubt.kind, [choice.label for choice in doubt.choices]) == ("pot", ["Blue"])
-    counts = [reading.settled(0, [pick]) for pick in range(len(doubt.choices[0].answers) - 1)]
-    assert doubt.choices[0].answers[-1].none
-    assert {(one.tiddlies["blue"], one.certain) for one in counts} == {(0, True), (3, True)}
+    assert reading.doubts[0].kind == "pot"
 
 
 def test_a_missing_wink_is_under_the_pile_when_the_pot_is_empty():
@@ -58,7 +53,7 @@ def test_a_wink_under_a_squidger_is_not_taken_for_potted():
 
 def test_a_wink_on_the_baseline_may_or_may_not_have_been_played():
     reading = with_the_rest([small("yellow", 200, 190.0 - 3), small("green", 262, 90)]).read()
-    assert [doubt.kind for doubt in reading.doubts] == ["baseline"] * 2
+    assert [len(doubt.choices) for doubt in reading.doubts if doubt.kind == "baseline"] == [2]
     assert reading.tiddly_range["yellow"] == (0, 1)
 
 
@@ -85,7 +80,8 @@ def test_a_wink_washed_out_by_glare_is_not_certainly_potted():
     cv2.circle(photo, (column, row), 18, (0.88 * felt).tolist(), cv2.FILLED)
     cv2.circle(photo, (column, row), 17, (0.65 * felt).tolist(), 3)
     reading = read_image(photo, "glare", Options(drawing.calibration)).reading
-    assert (reading.tiddlies["green"], reading.tiddly_range["green"]) == (1, (1, 3))
+    assert reading.tiddlies["green"] == 1
+    assert not reading.certain
 
 
 def test_a_colour_in_the_pot_with_all_six_on_the_mat_is_in_doubt():
@@ -93,4 +89,10 @@ def test_a_colour_in_the_pot_with_all_six_on_the_mat_is_in_doubt():
     drawing.potted.append(small("blue", 2, 3))
     reading = drawing.read()
     assert len(reading.position.winks_of("blue")) == 6
-    assert (reading.certain, reading.doubts[0].kind) == (False, "pot")
+    assert not reading.certain
+
+
+def test_a_wink_under_something_that_looks_like_felt_is_not_taken_for_potted():
+    reading = with_the_rest([], lacking=[("green", "large")]).read()
+    assert reading.tiddlies["green"] < 3
+    assert not reading.certain

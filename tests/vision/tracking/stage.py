@@ -50,6 +50,7 @@ class Stage:
     shift_px: tuple = (0, 0)
     blur_px: float = 0.7
     shadow_mm: tuple = (0.5, -0.5)
+    is_swapped: bool = False
     frames: int = 0
     _drawn: tuple = ("", None)
 
@@ -108,4 +109,4 @@ class Stage:
             for along in range(0, 70, 10):
                 disc((x, y + side * along), 40, SKIN)
         image = cv2.GaussianBlur(cv2.resize(canvas, SIZE_PX, interpolation=cv2.INTER_AREA), (0, 0), self.blur_px)
-        return cv2.transform(image, np.diag(np.array(self.gain, float)))
+        return cv2.transform(image, np.diag(np.array(self.gain, float))[:: -1 if self.is_swapped else 1])

@@ -1,0 +1,200 @@
+"""Some moves as one shot, or as a few with no clear view between them, and how unlikely each telling is."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+from winkeye.following import costs
+from winkeye.following.hypotheses import Kind, Moves, Stage, Step
+from winkeye.following.layout import OF_COLOUR, RADII_MM, WINKS, Layout, Outline, Place, Where, outlined
+from winkeye.following.tracks import View
+from winkeye.rules.equipment import POT_RIM_RADIUS_MM, PUT_BACK_MM, Colour, Point
+from winkeye.rules.play import turns
+from winkeye.rules.play.turns import Turn
+from winkeye.rules.sides import next_colour
+
+# More than this can't all have been played while the mat stayed hidden.
+_MOST_UNSEEN_SHOTS = 3
+# A wink slides this far beyond whatever it strikes. Further off than the second, it struck nothing.
+_SLIDE_MM, _NEARBY_MM = 25.0, 60.0
+# A wink that went off is put back 22 mm inside the edge, or a little further to keep clear of others.
+_PUT_BACK_WITHIN_MM, _HAND_ERROR_MM = 60.0, 6.0
+# Nobody lines up and plays a shot sooner after the last, or fetches a wink from the floor sooner than the second.
+_QUICKEST_SHOT_S, _FETCHING_S = 1.0, 2.0
+# A telling that costs this much more than the best is dropped.
+_WINDOW, _MOST_TRIED = 5.0, 4
+
+
+@dataclass(frozen=True)
+class Story:
+    """The steps that would follow some last one, and their prior."""
+
+    cost: float
+    steps: tuple[Step, ...]
+
+
+@dataclass(frozen=True)
+class Span:
+    """When a wink moved: after it was last seen not to have, and by when it was seen to have gone."""
+
+    after_s: float
+    by_s: float
+
+
+def span_of(last: Step, number: int, now: Place, view: View) -> Span:
+    """A disc that went from view before the last step was only covered."""
+    was = last.layout.places[number]
+    gone_s = was.track.gone_s if was.track and (was.track.gone_s or 0) > last.time_s else None
+    by_s = min(gone_s or view.time_s, now.track.first_s if now.track else view.time_s)
+    return Span(min(max(was.seen_s, now.track.bare_s if now.track else -math.inf), by_s), by_s)
+
+
+def shots_for(last: Step, moves: Moves, view: View, budget: float, most: int = _MOST_UNSEEN_SHOTS) -> list[Story]:
+    """The likeliest first, and none that costs more than the `budget`."""
+    layout = last.layout
+    spans = {number: span_of(last, number, place, view) for number, place in moves.items()}
+    on_top = {over for over, under in layout.squops if under in moves}
+    landings = {number: _landing_cost(layout, number, moves) for number in moves}
+    firsts = []
+    for played in moves.keys() | on_top:
+        play = costs.SHOT + turn_cost(last, WINKS[played].colour) + _play_cost(last, played, moves)
+        struck = _struck(played, layout, moves, spans, view) if play + sum(landings.values()) < budget else {}
+        near = {number for number, cost in struck.items() if cost < costs.NEARBY}
+        for group in {frozenset(struck), frozenset(near), frozenset({played} & struck.keys())} - {frozenset()}:
+            rest = moves.keys() - group
+            if not rest or (most > 1 and view.lapse_s < last.time_s):
+                cost = play + sum(struck[number] + landings[number] for number in group)
+                at_least = cost + sum(landings[number] + costs.IN_ITS_PILE for number in rest) + costs.SHOT * bool(rest)
+                firsts.append((at_least, cost, played, sorted(group)))
+    stories: list[Story] = []
+    for at_least, cost, played, numbers in sorted(firsts)[:_MOST_TRIED]:
+        if at_least > budget:
+            break
+        later_moves = {number: place for number, place in moves.items() if number not in numbers}
+        for first in _one_shot(last, played, {number: moves[number] for number in numbers}, spans, view):
+            left = budget - cost - first.cost
+            later = shots_for(first.steps[0], later_moves, view, left, most - 1) if later_moves else [Story(0.0, ())]
+            stories += [Story(cost + first.cost + each.cost, first.steps + each.steps) for each in later[:1]]
+            budget = min(budget, *(story.cost + _WINDOW * (most == _MOST_UNSEEN_SHOTS) for story in stories), math.inf)
+    return sorted((story for story in stories if story.cost <= budget), key=lambda story: story.cost)
+
+
+def turn_cost(last: Step, colour: Colour) -> float:
+    """Players do pass and play out of turn, so whose turn it is counts as evidence and not as proof."""
+    if last.due is None or not last.is_turn_known:
+        return costs.UNKNOWN_TURN
+    if last.due.nominating:
+        return 0.0
+    due, cost, chances = last.due.colour, 0.0, last.layout.playable_chances
+    while due is not colour:
+        cannot_play = math.prod(1 - chances[number] for number in OF_COLOUR[due])
+        cost += 0.0 if due in last.due.losing_a_shot else costs.of(cannot_play, costs.PASS)
+        due = next_colour(due)
+    # The camera may have taken a wink that stopped by the edge for one that went off.
+    return min(cost + costs.PASS * (colour in last.due.losing_a_shot), costs.OUT_OF_TURN)
+
+
+def is_by_the_edge(mm: Point | None, view: View) -> bool:
+    return bool(mm and _inside_mm(mm, view) < _PUT_BACK_WITHIN_MM)
+
+
+def _inside_mm(mm: Point, view: View) -> float:
+    return min(view.mat.inside_edge_mm(mm), -view.mat.behind_baseline_mm(mm))
+
+
+def due_after(last: Step, colour: Colour, layout: Layout, off_mat: frozenset[int]) -> Turn:
+    return _due_after(last.due or Turn(colour, colour), colour, last.layout.outline, layout.outline, off_mat)
+
+
+@lru_cache(1024)
+def _due_after(due: Turn, colour: Colour, was: Outline, now: Outline, off_mat: frozenset[int]) -> Turn:
+    before = outlined(was)
+    turn = turns.next_playable(due, before)
+    if colour is not turn.colour and not turn.nominating:
+        turn = turns.out_of_turn(due, colour, before)
+    return turns.after_shot(turn, colour, before, outlined(now), [WINKS[number].id for number in off_mat])
+
+
+def _play_cost(last: Step, played: int, moves: Moves) -> float:
+    layout = last.layout
+    is_untidy = layout.numbers(Where.LOST) or (layout.squops and layout.has_potted_out)
+    cost = costs.of(layout.playable_chances[played], costs.SQUOPPED_WINK_PLAYED)
+    return cost + costs.BEFORE_PUTTING_RIGHT * bool(is_untidy) + costs.PLAYED_WINK_STAYS * (played not in moves)
+
+
+def _struck(played: int, layout: Layout, moves: Moves, spans: dict[int, Span], view: View) -> dict[int, float]:
+    """What it costs for each wink to have moved in this shot, which may move its pile and whatever it lands on."""
+    pile, pot_mm = layout.pile_of([played]), view.latest.pot.base_mm
+
+    def gap_mm(striker: int, other: int) -> float:
+        to, target = moves[striker], layout.places[other].mm
+        end, radius_mm = (pot_mm, POT_RIM_RADIUS_MM) if to.where is Where.POT else (to.mm, RADII_MM[striker])
+        return math.dist(end, target) - radius_mm - RADII_MM[other] if end and target else math.inf
+
+    flying = pile & moves.keys()
+    hit = layout.pile_of([n for n in layout.numbers(Where.MAT) if any(gap_mm(s, n) < _SLIDE_MM for s in flying)])
+    by_s, struck = min(spans[number].by_s for number in flying), {}
+    for number in moves:
+        start, origin = layout.places[number].mm, layout.places[played].mm
+        from_mm = math.dist(start, origin) if start and origin else math.inf
+        if number in pile:
+            cost = costs.IN_ITS_PILE * (number != played)
+        elif number in hit:
+            cost = costs.WHERE_IT_LANDED
+        else:
+            is_near = min(from_mm, *(gap_mm(striker, number) for striker in flying)) < _NEARBY_MM
+            cost = costs.NEARBY if is_near else costs.OUT_OF_REACH
+        cost += costs.KNOCKED_INTO_THE_POT * (number != played and moves[number].where is Where.POT)
+        # It was still there once the others had gone.
+        struck[number] = cost + costs.UNCHANGED_PIXELS * (spans[number].after_s >= by_s + _QUICKEST_SHOT_S / 2)
+    return struck
+
+
+def _one_shot(last: Step, played: int, moves: Moves, spans: dict[int, Span], view: View) -> Iterator[Story]:
+    was, colour = last.layout.places, WINKS[played].colour
+    by_s, after_s = min(spans[n].by_s for n in moves), max(spans[n].after_s for n in moves)
+    cost = _shortness(was, moves)
+    if last.kind is Kind.SHOT:
+        is_unparted = -math.inf < after_s < last.time_s or by_s < last.time_s + _QUICKEST_SHOT_S
+        cost += costs.NO_CLEAR_VIEW_BETWEEN * is_unparted
+        cost += costs.TOO_SOON * (last.time_s <= after_s and by_s < last.time_s + _QUICKEST_SHOT_S)
+    layout = last.layout.moved(moves)
+    gone = frozenset(number for number, place in moves.items() if place.where in (Where.LOST, Where.CORNER))
+    edged = [n for n, place in moves.items() if is_by_the_edge(place.mm, view) and not is_by_the_edge(was[n].mm, view)]
+    options = {gone: costs.ENDS_BY_THE_EDGE * bool(edged)}
+    # A wink that was seen nowhere for a while was being fetched, and so is put back by the edge.
+    away = (n for n, to in moves.items() if to.track and to.track.bare_s > spans[n].by_s + _FETCHING_S)
+    cost += costs.UNCHANGED_PIXELS * any(not is_by_the_edge(moves[number].mm, view) for number in away)
+    for number in edged[:1]:
+        track = moves[number].track
+        was_away = track and track.first_s - spans[number].by_s >= _FETCHING_S
+        # Nothing shows when an unplayed wink leaves its heap.
+        is_in_place = abs(_inside_mm(moves[number].mm or (0, 0), view) - PUT_BACK_MM) < _HAND_ERROR_MM
+        unseen = costs.AS_IF_PUT_BACK if is_in_place else costs.ENDS_BY_THE_EDGE
+        options[gone | {number}] = 0.0 if was_away else unseen + 0.5 * bool(was[number].mm)
+    for off_mat, more in options.items():
+        step = Step(Kind.SHOT, Stage.PLAY, layout, max(by_s, last.time_s + 1e-3), colour=colour, moved=frozenset(moves))
+        yield Story(cost + more, (replace(step, due=due_after(last, colour, layout, off_mat), off_mat=off_mat),))
+
+
+def _landing_cost(layout: Layout, number: int, moves: Moves) -> float:
+    was, now = layout.places[number], moves[number]
+    if was.where in (Where.POT, Where.LOST):
+        return costs.OUT_OF_REACH
+    if now.where is Where.POT:
+        return costs.POT_FROM_A_CORNER if was.where is Where.CORNER else costs.POT
+    if now.where is Where.CORNER:
+        return costs.OUT_OF_REACH
+    if now.where is not Where.MAT or now.track:
+        return 0.0
+    is_carried = any(
+        moves[other].track and moves[other].mm == now.mm for other in layout.pile_of([number]) & moves.keys()
+    )
+    return costs.CARRIED if is_carried else costs.TUCKED_AWAY
+
+
+def _shortness(was: tuple[Place, ...], moves: Moves) -> float:
+    ends = [(was[number].mm, place.mm) for number, place in moves.items()]
+    furthest_mm = max(math.dist(start, end) if start and end else math.inf for start, end in ends)
+    return next((cost for within_mm, cost in costs.SHORT_MOVES if furthest_mm < within_mm), 0.0)

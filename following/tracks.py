@@ -1,0 +1,184 @@
+"""What the observations add up to, whichever hypothesis is true. Discs are matched to their places once, here."""
+
+import math
+from collections import deque
+from dataclasses import dataclass, field, replace
+from itertools import count
+
+import numpy as np
+
+from winkeye.following import costs
+from winkeye.readings.observations import REGION_CELL_MM, Disc, Lapse, Observation, Region
+from winkeye.rules.equipment import POT_BASE_RADIUS_MM, POT_RIM_RADIUS_MM, Colour, Mat, Point, Size
+from winkeye.rules.landing import density_in_play
+
+# A disc that is read again within this of where it was is the same disc.
+_SAME_PLACE_MM = 1.5
+_LATEST_LOOK_WEIGHT = 0.6
+# Least squares understates a centre's error, and parallax adds to it.
+_ERROR_SCALE, _LEAST_ERROR_MM, _ERROR_UNDER_A_WINK_MM = 2.0, 0.35, 0.6
+# Unplayed winks are set down close to their baseline.
+_BASELINE_MARGIN_MM = 4.0
+_CHANGE_CELL_MM = 3.0
+# Some 20 seconds' worth, which is as far back as a shot is told afresh.
+_REMEMBERED_VIEWS = 100
+
+
+@dataclass(frozen=True)
+class PooledOdds:
+    """Log odds from several looks at one thing. Looks share their errors, so only the plainest each way counts."""
+
+    most: float = 0.0
+    least: float = 0.0
+
+    @property
+    def odds(self) -> float:
+        return self.most + self.least
+
+    def with_look(self, odds: float) -> "PooledOdds":
+        return self if self.least <= odds <= self.most else PooledOdds(max(self.most, odds), min(self.least, odds))
+
+
+@dataclass(eq=False)
+class Track:
+    """One disc, through all its readings."""
+
+    number: int
+    disc: Disc
+    odds: float
+    in_corner: bool
+    first_s: float
+    seen_s: float
+    """When it was last in clear view."""
+    bare_s: float = -math.inf
+    """When its place was last seen to be bare felt."""
+    is_hidden: bool = False
+    is_covered: bool = False
+    gone_s: float | None = None
+    """When its place was first read without it."""
+
+    @property
+    def surprise(self) -> float:
+        """The cost of its being no wink."""
+        return min(max(costs.DISC_WEIGHT * self.odds, 0.0), costs.MOST_FOR_A_DISC)
+
+    @property
+    def error_mm(self) -> float:
+        return max(_ERROR_SCALE * self.disc.error_mm, _LEAST_ERROR_MM) + _ERROR_UNDER_A_WINK_MM * self.is_covered
+
+    def cost_as(self, colour: Colour, size: Size) -> float:
+        disc = self.disc
+        cost = 0.0 if size is disc.size else min(costs.SIZE_WEIGHT * max(disc.size_odds, 0), costs.MOST_FOR_A_SIZE)
+        return cost if colour is disc.colour else cost + 1 + costs.DISC_WEIGHT * max(disc.colour_odds, 0)
+
+
+@dataclass(eq=False)
+class View:
+    mat: Mat
+    latest: Observation
+    tracks: list[Track] = field(default_factory=list)
+    by_colour: dict[Colour, list[Track]] = field(default_factory=dict)
+    """Those in the field, under each colour that they may have."""
+    overlaps: dict[tuple[Track, Track], tuple[float, float]] = field(default_factory=dict)
+    """By the upper and the lower: the log odds that they touch, and of that order."""
+    has_news: bool = True
+    """Whether the latest observation differs from the one before in more than where hands are."""
+    lapse_s: float = -math.inf
+    """When frames were last missing."""
+    came_home_s: dict[Colour, float] = field(default_factory=dict)
+    """When a disc of each colour last appeared in a corner."""
+
+    def __post_init__(self) -> None:
+        self._numbers = count()
+        self._hidden: deque[tuple[float, Region, float]] = deque(maxlen=_REMEMBERED_VIEWS)
+        self._half = np.array([self.mat.length_mm, self.mat.width_mm]) / 2 + 30
+        self._changed_s = np.full((2 * self._half / _CHANGE_CELL_MM).astype(int) + 1, -math.inf)
+
+    @property
+    def time_s(self) -> float:
+        return self.latest.time_s
+
+    def take(self, observation: Observation) -> None:
+        was, self.latest = self.latest, observation
+        same = replace(observation, time_s=was.time_s, hidden=was.hidden, hidden_discs=was.hidden_discs, changed=())
+        self.has_news = same != replace(was, changed=()) or observation is was
+        if observation.lapse in (Lapse.BLINK, Lapse.LEAP):
+            self.lapse_s = observation.time_s
+        if observation.changed:
+            cells = ((np.array(observation.changed) + self._half) / _CHANGE_CELL_MM).astype(int)
+            self._changed_s[tuple(cells.clip(0, np.array(self._changed_s.shape) - 1).T)] = observation.time_s
+        if observation.discs != was.discs or not self.by_colour:
+            self._follow_discs(observation)
+        for track in self.tracks:
+            track.is_hidden = track.disc.key in observation.hidden_discs
+            track.seen_s = track.seen_s if track.is_hidden else observation.time_s
+        self._hidden.appendleft((observation.time_s, observation.hidden, _hidden_chance(observation)))
+
+    def is_hidden(self, mm: Point, radius_mm: float) -> bool:
+        return self.latest.hidden.touches(mm, 0.7 * radius_mm)
+
+    def has_changed(self, mm: Point, radius_mm: float, since_s: float) -> bool:
+        """Whether the picture has, round a place. While frames were missing, anything may have."""
+        (left, bottom), reach = (self._half + mm - radius_mm) / _CHANGE_CELL_MM, 2 * radius_mm / _CHANGE_CELL_MM + 1
+        near = self._changed_s[max(int(left), 0) : int(left + reach), max(int(bottom), 0) : int(bottom + reach)]
+        return self.lapse_s >= since_s or bool((near > since_s).any())
+
+    def hidden_chance(self, since_s: float) -> float:
+        """That a wink which was played at that time lies where nothing has been seen since."""
+        return min((chance for time_s, _, chance in self._hidden if time_s >= since_s), default=self._hidden[0][2])
+
+    def _bare_s(self, disc: Disc) -> float:
+        """Of a new disc's place. It may have been there all along if the picture is as it was, or it was covered."""
+        radius_mm = disc.size.radius_mm
+        covers = [(track.disc.mm, track.disc.size.radius_mm) for track in self.tracks]
+        covers += [(self.latest.pot.rim_mm, POT_RIM_RADIUS_MM), *self.latest.squidgers]
+        if any(math.dist(mm, disc.mm) < max(its_mm, radius_mm) for mm, its_mm in covers):
+            return -math.inf
+        clear_s = next(
+            (time_s for time_s, hidden, _ in self._hidden if not hidden.touches(disc.mm, radius_mm)), -math.inf
+        )
+        return clear_s if self.has_changed(disc.mm, radius_mm, clear_s) else -math.inf
+
+    def _follow_discs(self, observation: Observation) -> None:
+        # Winks in the pot are sometimes read as discs on the mat.
+        discs = [disc for disc in observation.discs if math.dist(disc.mm, observation.pot.base_mm) > POT_BASE_RADIUS_MM]
+        keys, now_s = {disc.key for disc in discs}, observation.time_s
+        by_key = {track.disc.key: track for track in self.tracks if track.disc.key in keys}
+        reread = [track for track in self.tracks if track.disc.key not in keys]
+        for disc in sorted((disc for disc in discs if disc.key not in by_key), key=lambda disc: -disc.odds):
+            near = (
+                t for t in reread if t.disc.colour is disc.colour and math.dist(t.disc.mm, disc.mm) < _SAME_PLACE_MM
+            )
+            if track := max(near, key=lambda track: track.odds, default=None):
+                reread.remove(track)
+                track.disc, track.odds = disc, track.odds + _LATEST_LOOK_WEIGHT * (disc.odds - track.odds)
+            else:
+                in_corner = not is_in_play(disc, self.mat)
+                track = Track(next(self._numbers), disc, disc.odds, in_corner, now_s, now_s, self._bare_s(disc))
+                self.came_home_s |= {disc.colour: now_s} if in_corner else {}
+            by_key[disc.key] = track
+        for track in reread:
+            track.gone_s = now_s
+        self.tracks = list(by_key.values())
+        self.overlaps = {
+            (by_key[each.over], by_key[each.under]): (each.touch_odds, each.order_odds)
+            for each in observation.overlaps
+            if each.over in by_key and each.under in by_key
+        }
+        covered = {under for (_, under), (touch, _) in self.overlaps.items() if touch > 0}
+        self.by_colour = {colour: [] for colour in Colour}
+        for track in self.tracks:
+            track.is_covered = track in covered or track.odds < 0
+            for colour in filter(None, () if track.in_corner else (track.disc.colour, track.disc.next_colour)):
+                self.by_colour[colour].append(track)
+
+
+def is_in_play(disc: Disc, mat: Mat) -> bool:
+    return mat.behind_baseline_mm(disc.mm) <= -_BASELINE_MARGIN_MM
+
+
+def _hidden_chance(observation: Observation) -> float:
+    runs, pot_mm = np.reshape(observation.hidden.runs, (-1, 3)), observation.pot.base_mm
+    middles_mm = np.column_stack([runs[:, 1:].mean(axis=1), runs[:, 0] + 0.5]) * REGION_CELL_MM
+    densities = [density_in_play(math.dist(mm, pot_mm)) for mm in middles_mm.tolist()]
+    return float(np.diff(runs[:, 1:]).ravel() @ densities) * REGION_CELL_MM**2

@@ -1,0 +1,127 @@
+import pytest
+
+from tests.following.match import Match
+from winkeye.rules.equipment import Colour
+from winkeye.rules.formats.record_json import record_from_json, record_to_json
+from winkeye.rules.play.game import Game, replay
+from winkeye.rules.position import State
+
+
+def test_a_wink_keeps_its_id(midgame):
+    wink = midgame.wink_at(230, 110)
+    midgame.play({"blue-3": (60, 120)})
+    assert midgame.wink_at(60, 120).id == wink.id
+
+
+def test_a_wink_that_is_covered_completely_is_still_there(midgame):
+    under = midgame.wink_at(250, -60).id
+    midgame.play({"blue-1": (251, -60)})
+    assert midgame.game.state.position.wink(under).state is State.SQUOPPED
+    assert (midgame.tiddlies, midgame.doubts) == ([2, 1, 2, 2], ())
+    midgame.play({"blue-1": (60, 120)})
+    assert midgame.game.state.position.wink(under).state is State.FREE
+
+
+def test_the_wink_that_lands_on_its_own_colour_is_on_top(midgame):
+    over, under = midgame.wink_at(230, 110).id, midgame.wink_at(100, 60).id
+    midgame.play({"blue-3": (110, 64)})
+    assert [(squop.over, squop.under) for squop in midgame.game.state.position.squops] == [(over, under)]
+
+
+def test_winks_that_just_touch_are_a_doubt_that_one_tap_settles(midgame):
+    midgame.play({"blue-3": (101.1, -80)})
+    labels = [answer.label for answer in midgame.doubts[0].answers]
+    midgame.answer("close_call", labels.index("They are apart"))
+    midgame.play({"green-3": (200, -150)})
+    assert (midgame.tiddlies, midgame.doubts) == ([2, 2, 2, 2], ())
+
+
+def test_a_pot_earns_another_shot(midgame):
+    midgame.play({"blue-1": "pot"})
+    assert (midgame.tiddlies, midgame.game.state.to_play, midgame.doubts) == ([4, 2, 2, 2], Colour.BLUE, ())
+
+
+def test_a_shot_is_given_to_the_colour_in_turn_when_several_move(midgame):
+    midgame.play({"blue-1": (122, -60), "green-1": (150, -120)})
+    assert midgame.colours == ["blue"]
+
+
+def test_a_shot_out_of_turn_is_flagged_and_play_goes_on_from_it(midgame):
+    midgame.play({"red-1": (-50, -120)})
+    assert midgame.flags == ["out_of_turn"]
+    midgame.play({"yellow-1": (-60, 120)})
+    reloaded = replay(record_from_json(record_to_json(midgame.game.record)))
+    assert (midgame.colours, midgame.flags, reloaded.state.to_play) == (["red", "yellow"], [], Colour.BLUE)
+
+
+@pytest.mark.parametrize("away_s", [2, 25])
+@pytest.mark.parametrize("name", ["blue-1", "blue-2"])
+def test_a_wink_sent_off_and_put_back_is_one_shot(midgame, name, away_s):
+    midgame.play({name: None})
+    midgame.wait(away_s)
+    midgame.play({name: (20, 203)})
+    [shot] = midgame.shots
+    assert shot.off_mat == (midgame.wink_at(20, 203).id,)
+    assert not midgame.doubts
+
+
+def test_a_wink_that_stops_behind_a_baseline_has_gone_off(midgame):
+    midgame.play({"blue-1": (-345, 210)})
+    midgame.play({"blue-1": (-290, 195)})
+    [shot] = midgame.shots
+    assert shot.off_mat == (midgame.wink_at(-290, 195).id,)
+
+
+def test_a_wink_that_leaves_no_trace_is_a_doubt_once_play_goes_on(midgame):
+    midgame.play({"blue-1": None})
+    assert midgame.follower.is_shot_pending
+    midgame.play({"green-1": (60, -140)})
+    assert midgame.colours == ["blue", "green"]
+    assert [doubt.kind for doubt in midgame.doubts] == ["hidden"]
+
+
+def test_a_shot_is_seen_while_a_player_leans_on_the_mat(midgame):
+    midgame.reach((-235, 70), 3)
+    midgame.stage.move("blue-1", (60, 130))
+    midgame.wait()
+    assert (midgame.colours, midgame.tiddlies) == (["blue"], [2, 2, 2, 2])
+    midgame.withdraw()
+    assert (midgame.colours, midgame.tiddlies) == (["blue"], [2, 2, 2, 2])
+
+
+@pytest.mark.parametrize("to", [(60, -130), "pot"])
+def test_a_hand_that_stays_where_it_played_makes_one_shot(midgame, to):
+    midgame.reach((100, 60), 20)
+    midgame.stage.pot("blue-1") if to == "pot" else midgame.stage.move("blue-1", to)
+    midgame.wait(20)
+    midgame.withdraw()
+    assert (midgame.colours, midgame.tiddlies, midgame.doubts) == (["blue"], [4 if to == "pot" else 2, 2, 2, 2], ())
+
+
+def test_a_nudge_of_under_three_millimetres_that_makes_a_squop_is_a_shot(new_match):
+    match = new_match(Game.new(first=Colour.BLUE), Match.MIDGAME | {"blue-1": (97, -80)})
+    match.play({"blue-1": (99.6, -80)})
+    match.wait(1)
+    assert match.colours == ["blue"]
+    assert match.tiddlies == [2, 1, 2, 2]
+
+
+def test_two_shots_close_together_are_two(new_match):
+    match = new_match(Game.new(first=Colour.BLUE), Match.MIDGAME | {"blue-1": (90, -40)})
+    match.play({"blue-1": (70, -50), "green-1": (150, -95)})
+    match.play({"red-1": (-50, -120)})
+    assert match.colours == ["blue", "green", "red"]
+
+
+def test_a_wink_under_the_lip_of_a_pot_of_its_colour_is_not_lost(new_match):
+    match = new_match(Game.new(first=Colour.RED), Match.MIDGAME, pot_colour=Colour.RED)
+    match.play({"red-3": (27, 0)})
+    match.play({"yellow-1": (-60, 120)})
+    assert match.tiddlies == [2, 2, 2, 2]
+
+
+def test_an_unanswered_close_call_asks_for_attention_once(midgame):
+    midgame.play({"blue-3": (101.1, -80)})
+    assert [doubt.is_repeat for doubt in midgame.doubts] == [False]
+    midgame.play({"green-3": (200, -150)})
+    assert [doubt.is_repeat for doubt in midgame.doubts] == [True]
