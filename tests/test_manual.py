@@ -18,7 +18,8 @@ README = PAGES[0].read_text(encoding="utf-8")
 def test_the_python_examples_run(page, monkeypatch):
     monkeypatch.chdir(ROOT)
     failed, tried = doctest.testfile(page, module_relative=False, encoding="utf-8")
-    assert (failed, tried > 0) == (0, True)
+    assert tried > 0
+    assert failed == 0
 
 
 def test_the_readmes_command_prints_what_it_shows():
