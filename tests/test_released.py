@@ -8,8 +8,10 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
+from typer.testing import CliRunner
 
 from winkeye.calibration.file import calibration_from_json, calibration_to_json
+from winkeye.cli import app
 from winkeye.hall.desk.notes import LastSettings
 from winkeye.hall.storage.schema import FILE_NAME
 from winkeye.hall.tables.hall import Hall
@@ -80,3 +82,9 @@ def test_the_report_opens_with_its_frames_and_its_correction():
         report = SavedReport(archive, "report.zip")
         assert len({frame.picture for frame in report.frames if report.image(frame) is not None}) == 3
     assert len(corrections_in(report.game)) == 1
+
+
+def test_the_report_is_followed_again_from_its_frames():
+    printed = json.loads(CliRunner().invoke(app, ["record", "--json", str(RELEASED / "report.zip")]).stdout)
+    assert [event["colour"] for event in printed["events"] if event["type"] == "shot"] == ["blue"]
+    assert [each["message"] for each in printed["differences"]] == ["Shot 1: the colour is blue, and should be red."]

@@ -8,6 +8,7 @@ import pytest
 
 from tests.vision.heaps import large, small, with_the_rest
 from winkeye.calibration.whole_mat.corners import corners_px
+from winkeye.rules.equipment import Colour
 from winkeye.rules.errors import WinkeyeError
 from winkeye.rules.position import State
 from winkeye.vision import pipeline
@@ -24,17 +25,31 @@ def holds(reading, truth):
     return all(low <= truth["tiddlies"][colour] <= high for colour, (low, high) in reading.tiddly_range.items())
 
 
-@pytest.mark.parametrize("name", ["club-set", "hidden-in-pot", "overhead-1080p", "overhead-4k", "phone"])
-def test_each_sample_is_counted_right(samples, name):
-    assert read_photo(samples / f"{name}.jpg", name).reading.tiddlies == truth_of(samples, name)["tiddlies"]
+def with_the_pot_told(reading, truth):
+    """The pot's card has a choice for each colour, in their order, and answers labelled by their counts."""
+    potted = [wink["colour"] for wink in truth["winks"] if wink["state"] == "potted"]
+    labels = ([answer.label for answer in choice.answers] for choice in reading.doubts[0].choices)
+    return reading.settled(0, [each.index(str(potted.count(c))) for c, each in zip(Colour, labels, strict=True)])
 
 
-def test_a_close_up_asks_once_about_the_rest_and_then_has_a_certain_score(samples):
-    reading = read_photo(samples / "close-up.jpg", "close-up").reading
-    [index] = [index for index, doubt in enumerate(reading.doubts) if doubt.kind == "out_of_view"]
-    choices = reading.doubts[index].choices
-    assert all(len(choice.answers) <= 5 and choice.answers[-1].none for choice in choices)
-    assert (reading.certain, holds(reading, truth_of(samples, "close-up"))) == (False, True)
+@pytest.mark.parametrize("name", ["hidden-in-pot", "phone"])
+def test_a_pot_that_hides_winks_is_asked_about_first_and_its_answer_gives_the_counts(samples, name):
+    reading, truth = read_photo(samples / f"{name}.jpg", name).reading, truth_of(samples, name)
+    assert not reading.certain
+    assert holds(reading, truth)
+    assert reading.doubts[0].kind == "pot"
+    assert with_the_pot_told(reading, truth).tiddlies == truth["tiddlies"]
+
+
+def test_a_close_up_asks_about_its_pot_and_once_about_the_rest_and_then_has_a_certain_score(samples):
+    reading, truth = read_photo(samples / "close-up.jpg", "close-up").reading, truth_of(samples, "close-up")
+    assert not reading.certain
+    assert holds(reading, truth)
+    assert reading.doubts[0].kind == "pot"
+    reading = with_the_pot_told(reading, truth)
+    assert holds(reading, truth)
+    [rest] = [doubt for doubt in reading.doubts if doubt.kind == "out_of_view"]
+    assert 0 < len(rest.choices) <= len(Colour)
     while reading.doubts:
         reading = reading.settled(0, [0] * len(reading.doubts[0].choices))
     assert reading.certain

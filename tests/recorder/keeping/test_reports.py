@@ -8,7 +8,7 @@ import pytest
 from typer.testing import CliRunner
 
 from tests.recorder.stand_ins import position
-from tests.recorder.watching.conftest import Match
+from tests.recorder.watching.conftest import FilmedMatch
 from tests.vision.tracking.stage import Stage, calibration
 from winkeye.cli import app
 from winkeye.hall.storage.games import StoredGame
@@ -22,7 +22,7 @@ from winkeye.rules.play.events import Amend, Pass
 from winkeye.rules.play.game import Game, replay
 
 
-class KeptMatch(Match):
+class KeptMatch(FilmedMatch):
     def __init__(self, kept_frames):
         self.kept_frames, self.cropper, self.view = kept_frames, Cropper(), calibration()
         super().__init__(Game.new(first=Colour.BLUE), stage=Stage())
@@ -31,11 +31,12 @@ class KeptMatch(Match):
     def stored(self):
         return StoredGame(1, 1, "2027-01-02T10:00", self.game)
 
-    def wait(self, seconds=1.0):
-        for _ in range(round(seconds * self.frames_per_s)):
-            if self.follower.wants(time_s := self.time_s + 1 / self.frames_per_s):
-                self.kept_frames.add(self.cropper.cropped(self.stage.frame(), self.view, time_s), self.stored, time_s)
-            super().wait(1 / self.frames_per_s)
+    def look(self):
+        news = list(super().look())
+        if observation := self.follower.observation:
+            judged = self.cropper.cropped(self.stage.frame(), self.view, self.time_s)
+            self.kept_frames.add(replace(judged, observation=observation), self.stored, self.time_s)
+        return news
 
     def enter(self, event):
         self.game = replay(replace(self.game.record, events=tuple(map(self._marked, self.game.record.events))))
@@ -75,17 +76,54 @@ def changed(report, to, change, folder=""):
     return to
 
 
-def test_a_report_is_followed_again_with_its_passes_and_without_its_corrections(report):
-    printed = json.loads(record("--json", report).stdout)
+def damaged(name, data):
+    return data[:99] if ".jpg" in name else data
+
+
+def as_format_1(name, data):
+    if name != "report.json":
+        return data
+    contents = json.loads(data)
+    frames = [{key: value for key, value in each.items() if key != "observation"} for each in contents["frames"]]
+    return json.dumps(contents | {"format": 1, "frames": frames})
+
+
+def assert_followed_again(result):
+    printed = json.loads(result.stdout)
     told = [(event["type"], event.get("colour")) for event in printed["events"] if event["type"] in ("shot", "pass")]
     assert told == [("shot", "blue"), ("pass", None), ("shot", "red")]
-    assert [(each["shot"], each["message"]) for each in printed["differences"]] == [
-        (2, "Shot 2: the colour is red, and should be yellow.")
-    ]
+    assert [each["message"] for each in printed["differences"]] == ["Shot 2: the colour is red, and should be yellow."]
+    assert printed["differences"][0]["shot"] == 2
+
+
+@pytest.mark.parametrize("options", [[], ["--reread"]], ids=["observations", "frames"])
+def test_a_report_is_followed_again_with_its_passes_and_without_its_corrections(report, options):
+    assert_followed_again(record("--json", *options, report))
+
+
+def test_a_report_holds_each_frames_observation(report):
+    with zipfile.ZipFile(report) as archive:
+        contents = json.loads(archive.read("report.json"))
+    assert contents["format"] == 2
+    assert {"observation" in frame for frame in contents["frames"]} == {True}
+
+
+def test_the_observations_alone_give_the_cameras_shots_at_their_times_and_places(report, tmp_path):
+    def shots(record):
+        return [(each["time_s"], each["position"]) for each in record["events"] if each["type"] == "shot"]
+
+    result = record("--json", changed(report, tmp_path / "r.zip", damaged))
+    assert_followed_again(result)
+    with zipfile.ZipFile(report) as archive:
+        assert shots(json.loads(result.stdout)) == shots(json.loads(archive.read("record.json")))
+
+
+def test_a_report_in_format_1_is_followed_from_its_frames(report, tmp_path):
+    assert_followed_again(record("--json", changed(report, tmp_path / "r.zip", as_format_1)))
 
 
 def test_a_report_packed_again_in_a_folder_opens_and_its_damaged_frames_are_counted(report, tmp_path):
-    result = record(changed(report, tmp_path / "r.zip", lambda name, data: data[:99] if ".jpg" in name else data, "r/"))
+    result = record("--reread", changed(report, tmp_path / "r.zip", damaged, "r/"))
     assert "Damaged frames in r.zip" in result.stderr
     assert "Corrections by the scorer: 1. Differences from the corrected game: 2." in result.stdout
     assert "! Shot 1, by blue, is missed." in result.stdout
@@ -96,14 +134,15 @@ def test_a_report_packed_again_in_a_folder_opens_and_its_damaged_frames_are_coun
     [
         (lambda _: None, "is not a report"),
         (lambda data: data[:50], "is not a report"),
-        (lambda data: data.replace(b'{"format": 1', b'{"format": 2', 1), "newer winkeye"),
+        (lambda data: data.replace(b'{"format": 2', b'{"format": 3', 1), "newer winkeye"),
         (lambda _: b'{"format": 1, "frames": []}', "a list of frames"),
     ],
 )
 def test_a_file_that_is_no_report_is_refused(report, tmp_path, contents, words):
     path = changed(report, tmp_path / "r.zip", lambda name, data: contents(data) if name == "report.json" else data)
     error = json.loads(record("--json", path).stdout)["error"]
-    assert (error["code"], words in error["message"]) == ("bad_report", True)
+    assert error["code"] == "bad_report"
+    assert words in error["message"]
 
 
 def test_half_a_report_is_refused(report, tmp_path):

@@ -83,7 +83,9 @@ def test_a_seventh_red_is_never_counted_and_a_doubt_names_it():
     reading = with_the_rest(reds).read()
     assert len(reading.position.winks_of("red")) == 6
     assert not reading.certain
-    assert [(doubt.kind, "small red" in doubt.message) for doubt in reading.doubts] == [("extra_disc", True)]
+    [doubt] = reading.doubts
+    assert doubt.kind == "extra_disc"
+    assert "more red discs" in doubt.message
 
 
 def test_any_set_counts_every_disc_and_deduces_none():
