@@ -31,7 +31,8 @@ def batches(
             wanted -= len(fresh)
         wanted += size / _USES
         chosen = [kept[index] for index in rng.integers(len(kept), size=size)]
-        parts = mirrored(*(np.stack(part) for part in zip(*chosen, strict=True)), rng)
+        inputs, outputs = (np.stack(part) for part in zip(*chosen, strict=True))
+        parts = mirrored(inputs, outputs, rng)
         tensors = (torch.from_numpy(np.ascontiguousarray(part)) for part in parts)
         yield [part.contiguous(memory_format=torch.channels_last) if part.ndim == 4 else part for part in tensors]
 

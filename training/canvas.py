@@ -15,8 +15,12 @@ _LEAST_BLUE_TO_GREEN = 26
 _SKINS = np.array([(232, 188, 165), (222, 172, 142), (192, 138, 98), (150, 100, 68), (108, 72, 54)])
 
 
+def as_layer(values: ArrayLike) -> Layer:
+    return np.asarray(values, np.float32)
+
+
 def from_hsv(hue: float, saturation: float, value: float) -> Layer:
-    return cv2.cvtColor(np.float32([[[hue % 360, saturation, value]]]), cv2.COLOR_HSV2RGB)[0, 0] ** 2.2
+    return as_layer(cv2.cvtColor(as_layer([[[hue % 360, saturation, value]]]), cv2.COLOR_HSV2RGB)[0, 0] ** 2.2)
 
 
 def set_of_colours(rng: Generator) -> Layer:
@@ -29,7 +33,7 @@ def set_of_colours(rng: Generator) -> Layer:
 
 def felt_colour(rng: Generator) -> Layer:
     if rng.random() < 0.78:
-        return np.float32(rng.uniform(0.25, 0.8) * np.exp(rng.normal(0, 0.04, 3) + rng.normal(0.04, 0.08) * _WARMTH))
+        return as_layer(rng.uniform(0.25, 0.8) * np.exp(rng.normal(0, 0.04, 3) + rng.normal(0.04, 0.08) * _WARMTH))
     return from_hsv(rng.uniform(0, 360), rng.uniform(0, 0.45), rng.uniform(0.36, 0.85))
 
 
@@ -38,7 +42,8 @@ _WARMTH = np.array([1, 0.1, -1.2], np.float32)
 
 def lamp_colour(rng: Generator) -> Layer:
     """What is left of the lamps' colour after the camera's white balance."""
-    return np.exp(rng.normal(0.02, rng.choice([0.08, 0.08, 0.25])) * _WARMTH + rng.normal(0, 0.04, 3), dtype="f")
+    warmth = rng.normal(0.02, rng.choice([0.08, 0.08, 0.25]))
+    return as_layer(np.exp(warmth * _WARMTH + rng.normal(0, 0.04, 3), dtype="f"))
 
 
 def no_winks_colour(rng: Generator) -> Layer:
@@ -66,7 +71,7 @@ class Canvas:
     def noise(self, grain_mm: float) -> Layer:
         cells = min(int(self.side_mm / grain_mm) + 2, self.side_px)
         coarse = self.rng.standard_normal((cells, cells), np.float32)
-        return cv2.resize(coarse, (self.side_px,) * 2, interpolation=cv2.INTER_CUBIC)
+        return as_layer(cv2.resize(coarse, (self.side_px,) * 2, interpolation=cv2.INTER_CUBIC))
 
     def anywhere(self, beyond_mm: float = 0) -> Vector:
         return self.rng.uniform(-beyond_mm, self.side_mm + beyond_mm, 2)
@@ -76,11 +81,13 @@ class Canvas:
 
     def stroke(self, mask: NDArray[np.uint8], start: Vector, end: Vector, width_mm: float) -> NDArray[np.uint8]:
         width_px = width_mm * self.px_per_mm
-        ends = map(tuple, self._fine([start, end]).tolist())
-        return cv2.line(mask, *ends, 255 * min(width_px, 1), max(round(width_px), 1), cv2.LINE_AA, 3)
+        first, last = self._fine([start, end]).tolist()
+        cv2.line(mask, first, last, 255 * min(width_px, 1), max(round(width_px), 1), cv2.LINE_AA, 3)
+        return mask
 
     def polygon(self, corners: ArrayLike) -> NDArray[np.uint8]:
-        return cv2.fillPoly(self.blank(), [self._fine(corners)], 255, cv2.LINE_AA, 3)
+        cv2.fillPoly(mask := self.blank(), [self._fine(corners)], 255, cv2.LINE_AA, 3)
+        return mask
 
     def box(self, centre: Vector, half_mm: ArrayLike) -> NDArray[np.uint8]:
         axes = direction(self.rng.uniform(0, 7) + np.array([0, np.pi / 2]))
@@ -94,7 +101,7 @@ class Canvas:
 
     def blurred(self, mask: NDArray[np.uint8], sigma_mm: float) -> NDArray[np.uint8]:
         side = max(round(2.4 * sigma_mm * self.px_per_mm), 1) | 1
-        return cv2.blur(cv2.blur(mask, (side, side)), (side, side))
+        return np.asarray(cv2.blur(cv2.blur(mask, (side, side)), (side, side)), np.uint8)
 
     def wear(self) -> None:
         """Something that lies in the felt and hides nothing: fluff, a line, a crease, a stain or printing."""
@@ -112,7 +119,7 @@ class Canvas:
             ink, opacity = self.felt * rng.choice([0.5, 1.5]), rng.uniform(0.1, 0.4)
         elif luck == 3:
             self.stroke(mask, here, here + rng.normal(0, 6, 2), rng.uniform(12, 70))
-            mask, ink = self.blurred(mask, rng.uniform(1.5, 4)), self.felt * np.float32([0.9, 0.75, 0.5])
+            mask, ink = self.blurred(mask, rng.uniform(1.5, 4)), self.felt * as_layer([0.9, 0.75, 0.5])
         else:
             if luck == 4:
                 ring_px, line_px = (int(rng.uniform(*span) * self.px_per_mm) for span in ((7, 45), (1, 4)))
@@ -138,7 +145,7 @@ class Canvas:
             mask = self.box(here, rng.uniform((18, 35), (45, 80)))
         elif luck == 2:
             mask = self.box(here, rng.uniform((35, 50), (105, 150)))
-            colour = np.float32(rng.uniform(0.85, 0.95) * np.exp(rng.normal(0, 0.03, 3)))
+            colour = as_layer(rng.uniform(0.85, 0.95) * np.exp(rng.normal(0, 0.03, 3)))
         elif luck == 3:
             mask = self.stroke(self.blank(), here, here + rng.normal(0, 30, 2) * rng.integers(2), rng.uniform(64, 100))
         else:
@@ -166,7 +173,7 @@ class Canvas:
         rng, here = self.rng, self.anywhere(25)
         if rng.random() < 0.55:
             mask = self.limb(here)
-            colour = np.float32((_SKINS[rng.integers(len(_SKINS))] / 255) ** 2.2 * np.exp(rng.normal(0, 0.08, 3)))
+            colour = as_layer((_SKINS[rng.integers(len(_SKINS))] / 255) ** 2.2 * np.exp(rng.normal(0, 0.08, 3)))
         else:
             width_mm, away = rng.uniform(70, 420), direction(rng.uniform(0, 7))
             start = here + away * width_mm * rng.uniform(0, 0.45)
@@ -174,16 +181,16 @@ class Canvas:
             is_pale = rng.random() < 0.3
             colour = self._cloth(self.felt * rng.uniform(0.6, 1.5) if is_pale else any_colour(rng, self.colours))
         self._cast(mask, 12)
-        depth_mm = cv2.distanceTransform(cv2.compare(mask, 127, cv2.CMP_GT), cv2.DIST_L2, 3) / self.px_per_mm
+        depth_mm = cv2.distanceTransform((mask > 127).astype(np.uint8), cv2.DIST_L2, 3) / self.px_per_mm
         rounded = 1 - rng.uniform(0.25, 0.7) * (1 - np.sqrt(np.minimum(depth_mm / rng.uniform(8, 30), 1)))
         mask = self.blurred(mask, rng.uniform(0.3, 2.5))
-        self.lay(mask, np.float32(colour * rounded[..., None]))
+        self.lay(mask, as_layer(colour * rounded[..., None]))
         return mask
 
     def light(self, shadows: int) -> Layer:
         """Lamps of several colours, with people's shadows and bands of sun."""
         rng = self.rng
-        field = np.exp(0.1 * self.noise(rng.uniform(150, 900)))[..., None] * lamp_colour(rng)
+        field: Layer = np.exp(0.1 * self.noise(rng.uniform(150, 900)))[..., None] * lamp_colour(rng)
         for _ in range(shadows):
             if rng.random() < 0.5:
                 mask = self.limb(self.anywhere())
@@ -192,7 +199,7 @@ class Canvas:
             mask = self.blurred(mask, float(np.exp(rng.uniform(0.3, 3.4))))
             gain = rng.uniform(1.2, 2.3) if rng.random() < 0.12 else rng.uniform(0.42, 0.9)
             tint = np.exp(rng.normal(0, rng.choice([0.02, 0.12]), 3))
-            field *= 1 + mask[..., None] * np.float32((gain * tint - 1) / 255)
+            field *= 1 + mask[..., None] * as_layer((gain * tint - 1) / 255)
         return field
 
     def _cloth(self, colour: Layer) -> Layer:
@@ -204,11 +211,11 @@ class Canvas:
         for across, down in waves:
             mix += (np.sin(across * places + down * places[:, None]) > 0.35) / np.float32(len(waves))
         folds = np.exp(rng.uniform(0.08, 0.35) * self.noise(rng.uniform(12, 60)))
-        return np.float32((colour + mix[..., None] * (other - colour)) * folds[..., None])
+        return as_layer((colour + mix[..., None] * (other - colour)) * folds[..., None])
 
     def _cast(self, mask: NDArray[np.uint8], height_mm: float) -> None:
         shadow = np.roll(self.blurred(mask, height_mm), int(self.rng.normal(0, height_mm) * self.px_per_mm), axis=0)
         self.paint *= (1 - shadow * np.float32(self.rng.uniform(0, 0.45) / 255))[..., None]
 
     def _fine(self, places_mm: ArrayLike) -> NDArray[np.int32]:
-        return np.round((np.asarray(places_mm) * self.px_per_mm - 0.5) * 8).astype(np.int32)
+        return np.asarray(np.round((np.asarray(places_mm) * self.px_per_mm - 0.5) * 8), np.int32)

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from training.canvas import Canvas, Layer, any_colour, no_winks_colour
+from training.canvas import Canvas, Layer, any_colour, as_layer, no_winks_colour
 from training.filming import developed, measured_felt
 from training.heaps import TILE_MM, Body, Role, Vector, direction
 from training.tiles import BRIGHT_POT, DARK_POT, TILE_PX, TILE_PX_PER_MM, Tile
@@ -82,7 +82,7 @@ def close_view(tile: Tile, rng: Generator, side_px: int, is_phone: bool) -> Film
     lean = to_view[:2, :2] @ tile.lean * TILE_PX_PER_MM / FINDER_PX_PER_MM * rng.normal(1, 0.08) + rng.normal(
         0, 0.05, 2
     )
-    planes = finder_input(view, measured_felt(usual * exposure, rng, 0.15), lean)
+    planes = finder_input(np.asarray(view, np.uint8), measured_felt(usual * exposure, rng, 0.15), lean)
     return FilmedTile(planes, lean, shown, surfaces, to_view)
 
 
@@ -111,7 +111,8 @@ def _coloured(tile: Tile, canvas: Canvas) -> NDArray[np.uint8]:
     # Piles of one colour are hard, and corners are full of them.
     favour = rng.dirichlet(np.full(4, rng.choice([0.3, 5, 5, 5])))
     variety = rng.uniform(0.2, 1)
-    albedos, kinds = [np.zeros(3)], [Surface.FELT]
+    albedos: list[Layer] = [np.zeros(3, np.float32)]
+    kinds: list[int] = [Surface.FELT]
     for body in tile.bodies:
         colour = rng.choice(4, p=favour)
         shade = canvas.colours[colour] * np.exp(variety * (rng.normal(0, 0.2) + rng.normal(0, 0.09, 3)))
@@ -124,10 +125,10 @@ def _coloured(tile: Tile, canvas: Canvas) -> NDArray[np.uint8]:
         albedos.append(albedo)
         kinds.append(kind)
     on_body = tile.owners > 0
-    paint = np.float32(albedos).take(tile.owners[on_body], axis=0)
+    paint = as_layer(albedos).take(tile.owners[on_body], axis=0)
     if rng.random() < 0.12:
         # Translucent plastic is tinted by whatever lies beneath it.
-        beneath = np.float32([canvas.felt, *albedos[1:]]).take(_beneath(tile)[on_body], axis=0) / canvas.felt.max()
+        beneath = as_layer([canvas.felt, *albedos[1:]]).take(_beneath(tile)[on_body], axis=0) / canvas.felt.max()
         paint += np.float32(rng.uniform(0.15, 0.6)) * (np.sqrt(paint) * beneath.clip(0, 1) * 0.7 - paint)
     if rng.random() < 0.08:
         # Printed, chipped or mottled plastic.
@@ -135,7 +136,7 @@ def _coloured(tile: Tile, canvas: Canvas) -> NDArray[np.uint8]:
         paint += marks * rng.uniform(0.2, 1) * (rng.uniform(0, 0.8) - paint)
     canvas.paint[on_body] = (paint * rng.uniform(0.9, 1.3)).clip(0.004, 0.92)
     dark, bright = tile.lit.astype(np.float32)[..., None]
-    bounce = np.float32(np.clip((pot - DARK_POT) / (BRIGHT_POT - DARK_POT), -0.1, 1))
+    bounce = as_layer(np.clip((pot - DARK_POT) / (BRIGHT_POT - DARK_POT), -0.1, 1))
     canvas.paint *= dark + (bright - dark) * bounce
     canvas.paint += tile.gloss.astype(np.float32)[..., None] * np.float32(np.exp(rng.normal(0.1, 0.5)))
     return np.array(kinds, np.uint8)

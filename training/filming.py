@@ -2,13 +2,14 @@
 
 import cv2
 import numpy as np
+from cv2.typing import MatLike
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from training.canvas import Layer
+from training.canvas import Layer, as_layer
 
 
-def developed(light: Layer, rng: Generator, noisiest: float, is_phone: bool = False) -> NDArray[np.uint8]:
+def developed(light: MatLike, rng: Generator, noisiest: float, is_phone: bool = False) -> NDArray[np.uint8]:
     """From linear light at the camera's own resolution to sRGB. A phone has more pixels, and softer ones."""
     if rng.random() < 0.1:
         end = np.round(rng.normal(0, 1.3, 2).clip(-3, 3) * 8).astype(int)
@@ -34,9 +35,9 @@ def developed(light: Layer, rng: Generator, noisiest: float, is_phone: bool = Fa
     # Video is compressed harder than any photo.
     quality = rng.uniform(50, 99) if is_phone or rng.random() < 0.75 else rng.uniform(25, 55)
     saved = cv2.imencode(".jpg", pixels, [cv2.IMWRITE_JPEG_QUALITY, int(quality)])[1]
-    return cv2.imdecode(saved, cv2.IMREAD_COLOR_RGB)
+    return np.asarray(cv2.imdecode(saved, cv2.IMREAD_COLOR_RGB), np.uint8)
 
 
 def measured_felt(light: Layer, rng: Generator, error: float) -> Layer:
     """The felt's colour as a reader would measure it from its surroundings, which is never quite right."""
-    return np.float32(255 * (light * np.exp(rng.normal(0, error) + rng.normal(0, 0.03, 3))).clip(0, 1) ** (1 / 2.2))
+    return as_layer(255 * (light * np.exp(rng.normal(0, error) + rng.normal(0, 0.03, 3))).clip(0, 1) ** (1 / 2.2))

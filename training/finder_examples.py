@@ -24,11 +24,16 @@ UNKNOWN = -9.0
 
 def finder_examples(tiles: Sequence[Tile], rng: Generator) -> list[tuple[Layer, Layer]]:
     """An input, and what the output should be. Its last channel is each cell's `Surface`."""
-    tile = tiles[rng.integers(len(tiles))]
+    tile = tiles[int(rng.integers(len(tiles)))]
     view = close_view(tile, rng, SIDE_PX, is_phone=rng.random() < 0.4)
     wanted = _marks(tile, view.shown)
-    nearest = {"flags": cv2.INTER_NEAREST, "borderMode": cv2.BORDER_REPLICATE}
-    wanted[-1] = cv2.warpAffine(view.surfaces, _TO_CELLS @ view.to_view, (_CELLS, _CELLS), **nearest)
+    wanted[-1] = cv2.warpAffine(
+        view.surfaces,
+        _TO_CELLS @ view.to_view,
+        (_CELLS, _CELLS),
+        flags=cv2.INTER_NEAREST,
+        borderMode=cv2.BORDER_REPLICATE,
+    )
     return [(view.planes, wanted)]
 
 

@@ -36,7 +36,7 @@ class Body:
     """Its height at the centre, and its rise for each millimetre of x and y."""
 
     def top_at(self, points: Vector) -> Vector:
-        return self.underside[0] + self.thickness + (points - self.centre) @ self.underside[1:]
+        return np.asarray(self.underside[0] + self.thickness + (points - self.centre) @ self.underside[1:])
 
     def overlap(self, other: "Body") -> float:
         """Seen from above, a tilted disc is narrower than it is."""
@@ -118,5 +118,7 @@ def _landed(role: Role, centre: Vector, radius: float, thickness: float, others:
     offsets, underside = np.concatenate(points) - centre, np.array([floor, 0, 0])
     if len(offsets) > len(_RING):
         planes = np.column_stack([np.ones(len(offsets)), offsets])
-        underside = linprog([1, 0, 0], A_ub=-planes, b_ub=-np.concatenate(heights), bounds=(None, None)).x
+        lowest = linprog([1, 0, 0], A_ub=-planes, b_ub=-np.concatenate(heights), bounds=(None, None)).x
+        assert lowest is not None
+        underside = lowest
     return Body(role, centre, radius, thickness, underside)

@@ -6,7 +6,7 @@ from itertools import combinations
 import numpy as np
 from numpy.random import Generator
 
-from training.canvas import Layer
+from training.canvas import Layer, as_layer
 from training.close_views import Shown, close_view
 from training.tiles import Tile
 from winkeye.vision.model import channels
@@ -22,7 +22,7 @@ _PLAIN_PAIRS_KEPT = 0.25
 
 def judge_examples(tiles: Sequence[Tile], rng: Generator) -> list[tuple[Layer, Layer]]:
     """An input for each pair in a view, and what the outputs should be."""
-    view = close_view(tiles[rng.integers(len(tiles))], rng, _SIDE_PX, is_phone=rng.random() < 0.45)
+    view = close_view(tiles[int(rng.integers(len(tiles)))], rng, _SIDE_PX, is_phone=rng.random() < 0.45)
     shades = np.ascontiguousarray(view.planes[:3].transpose(1, 2, 0))
     winks = [one for one in view.shown if one.kind < Surface.OTHER_DISC]
     examples = []
@@ -36,7 +36,7 @@ def judge_examples(tiles: Sequence[Tile], rng: Generator) -> list[tuple[Layer, L
         if not is_plain or rng.random() < _PLAIN_PAIRS_KEPT:
             heights_mm = [one.body.underside[0] + one.body.thickness / 2 for one in (upper, lower)]
             lengths = np.array([min(overlap_mm, _MOST_OVERLAP_MM), *heights_mm]) / JUDGED_MM
-            wanted = np.float32([overlap_mm <= 0, overlap_mm > 0, 0, *lengths])
+            wanted = as_layer([overlap_mm <= 0, overlap_mm > 0, 0, *lengths])
             examples.append((channels.pair_input(shades, view.lean, first, second), wanted))
     return examples
 

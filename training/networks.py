@@ -36,7 +36,8 @@ class Hourglass(nn.Module):
             coarse = coarse + layer(coarse)
         middle = middle + _doubled(self.from_coarse(coarse))
         middle = middle + self.merged(middle)
-        return self.head(self.features(fine + _doubled(self.from_middle(middle))))
+        marks: Tensor = self.head(self.features(fine + _doubled(self.from_middle(middle))))
+        return marks
 
 
 class Judge(nn.Module):
@@ -48,7 +49,8 @@ class Judge(nn.Module):
             [_layer(channels.PAIR_CHANNELS, 24, 4, 2), _layer(24, 40, stride=2), _layer(40, 56, stride=2)]
         )
         self.residuals = nn.ModuleList([_layer(width, width) for width in (24, 40, 56)])
-        whole = nn.Conv2d(16, 56, tuple(side // 8 for side in channels.PAIR_SHAPE), bias=False)
+        rows, columns = channels.PAIR_SHAPE
+        whole = nn.Conv2d(16, 56, (rows // 8, columns // 8), bias=False)
         self.features = nn.Sequential(_layer(56, 16, 1), whole, nn.BatchNorm2d(56), nn.ReLU(inplace=True))
         self.head = nn.Conv2d(56, channels.JUDGE_CHANNELS, 1)
 
@@ -56,7 +58,8 @@ class Judge(nn.Module):
         for halving, residual in zip(self.halvings, self.residuals, strict=True):
             view = halving(view)
             view = view + residual(view)
-        return self.head(self.features(view))
+        verdict: Tensor = self.head(self.features(view))
+        return verdict
 
 
 def _doubled(features: Tensor) -> Tensor:
@@ -66,7 +69,7 @@ def _doubled(features: Tensor) -> Tensor:
 def finder() -> Hourglass:
     network = Hourglass(_layer(channels.FINDER_LEAN.stop, 24, 4, 2), (24, 64, 80), 48, FINDER_CHANNELS)
     with torch.no_grad():
-        network.head.bias[CENTRES] = -6
+        network.get_parameter("head.bias")[CENTRES] = -6
     return network
 
 

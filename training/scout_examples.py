@@ -5,7 +5,7 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from training.canvas import Canvas, Layer, any_colour
+from training.canvas import Canvas, Layer, any_colour, as_layer
 from training.filming import developed, measured_felt
 from training.heaps import Vector, direction
 from winkeye.vision.model.channels import SCOUT_PX_PER_MM, SCOUT_STRIDE, Mark, network_input
@@ -31,7 +31,7 @@ def scout_examples(rng: Generator) -> list[tuple[Layer, Layer]]:
     usual = np.quantile(light[::12, ::12].reshape(-1, 3), rng.uniform(0.4, 0.9), axis=0) * canvas.felt
     exposure = rng.uniform(0.1, 0.85) / usual.max()
     picture = developed(canvas.paint * light * np.float32(exposure), rng, 0.02)
-    view = cv2.resize(picture, (SIDE_PX, SIDE_PX), interpolation=cv2.INTER_AREA)
+    view = np.asarray(cv2.resize(picture, (SIDE_PX, SIDE_PX), interpolation=cv2.INTER_AREA), np.uint8)
 
     wanted = np.zeros((len(Mark), SIDE_PX // SCOUT_STRIDE, SIDE_PX // SCOUT_STRIDE), np.float32)
     for mark, mask in ((Mark.DISC, discs & ~obstructed), (Mark.POT, pot & ~obstructed), (Mark.OBSTRUCTION, obstructed)):
@@ -49,7 +49,7 @@ def _disc(canvas: Canvas, centre: Vector) -> NDArray[np.uint8]:
     cast = centre + rng.normal(0, 1.2, 2)
     canvas.lay(canvas.stroke(canvas.blank(), cast, cast, width_mm), canvas.felt * 0.6)
     mask = canvas.stroke(canvas.blank(), centre, centre, width_mm - 2)
-    canvas.lay(mask, np.float32(colour + gloss))
+    canvas.lay(mask, as_layer(colour + gloss))
     return mask
 
 

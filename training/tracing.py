@@ -9,7 +9,9 @@ import drjit as dr
 import mitsuba as mi
 import numpy as np
 from numpy.random import Generator
+from numpy.typing import NDArray
 
+from training.canvas import Layer
 from training.heaps import POT_FLOOR_MM, TILE_MM, Body, Role, Vector, direction, random_heap
 from training.tiles import BRIGHT_POT, DARK_POT, TILE_PX, TILE_PX_PER_MM, Tile
 
@@ -65,7 +67,8 @@ def traced_tiles(rng: Generator) -> list[Tile]:
     starts = np.concatenate([grid + np.append(origin, 0) for origin in origins]) - 45 * ways
     rays = mi.Ray3f(mi.Point3f(starts.T.astype("f")), dr.normalize(mi.Vector3f(ways.T.astype("f"))))
     hits = scene.ray_intersect(rays)
-    owners, albedo = np.zeros(len(starts), np.uint8), np.tile(_FELT, (len(starts), 1))
+    owners: NDArray[np.uint8] = np.zeros(len(starts), np.uint8)
+    albedo = np.tile(_FELT, (len(starts), 1))
     for name, (mesh, numbers) in shapes.items():
         mine = np.array(hits.shape == mi.ShapePtr(mesh))
         owners[mine], albedo[mine] = numbers[np.array(hits.prim_index)[mine]], _POT if name == "pots" else _DISC
@@ -85,12 +88,12 @@ def traced_tiles(rng: Generator) -> list[Tile]:
     return list(map(Tile, heaps, leans, owners.reshape(square), gloss.reshape(square).astype(np.float16), lit))
 
 
-def _denoised(light: Vector, owners: Vector, near: Vector, traced: Vector) -> Vector:
+def _denoised(light: Layer, owners: NDArray[np.uint8], near: NDArray[np.bool], traced: NDArray[np.bool]) -> Layer:
     """Averages each pixel with its neighbours on the same body."""
 
-    def mean_of(mask: Vector, sigma_px: float) -> Vector:
+    def mean_of(mask: NDArray[np.bool], sigma_px: float) -> Layer:
         sums = cv2.GaussianBlur(np.dstack([light * mask[..., None], mask.astype(np.float32)]), (0, 0), sigma_px)
-        return sums[..., :3] / (sums[..., 3:] + 1e-9)
+        return np.asarray(sums[..., :3] / (sums[..., 3:] + 1e-9))
 
     smooth = mean_of(traced & ~near, 7)
     for number in np.unique(owners):
@@ -107,7 +110,7 @@ def _radiance(scene: mi.Scene, rays: mi.Ray3f, seed: int) -> Vector:
     repeated = dr.gather(mi.Ray3f, rays, dr.arange(mi.UInt32, count) // _SAMPLES)
     tracer = mi.load_dict({"type": "path", "max_depth": 4})
     light = dr.minimum(tracer.sample(scene, sampler, mi.RayDifferential3f(repeated))[0], 12)
-    return np.array(light).reshape(3, -1, _SAMPLES).mean(axis=2).T
+    return np.asarray(np.array(light).reshape(3, -1, _SAMPLES).mean(axis=2).T)
 
 
 def _sky(rng: Generator) -> tuple[Vector, Vector]:
@@ -129,11 +132,10 @@ def _sky(rng: Generator) -> tuple[Vector, Vector]:
 def _lean(rng: Generator, lamps: Vector, is_from_the_side: bool) -> Vector:
     if rng.random() < 0.22:
         # A lamp is mirrored in the winks.
-        return (lamps[rng.integers(len(lamps))] + rng.normal(0, 0.2, 2)).clip(-1.2, 1.2)
+        return np.asarray(lamps[rng.integers(len(lamps))] + rng.normal(0, 0.2, 2)).clip(-1.2, 1.2)
     heading = direction(rng.uniform(0, 7))
-    return heading * np.tan(
-        np.radians(rng.uniform(3, 56) if is_from_the_side else rng.uniform(0, rng.choice([25, 60])))
-    )
+    degrees = rng.uniform(3, 56) if is_from_the_side else rng.uniform(0, rng.choice([25, 60]))
+    return heading * float(np.tan(np.radians(degrees)))
 
 
 def _disc_profile(body: Body, dome: float, bevel: float) -> Vector:
@@ -161,7 +163,8 @@ def _turned(profile: Vector, body: Body, origin: Vector) -> Vector:
     up = np.append(-body.underside[1:], 1)
     across = np.cross((0, 1, 0), up)
     axes = np.array([across, np.cross(up, across), up])
-    return local @ (axes / np.linalg.norm(axes, axis=1, keepdims=True)) + (*(origin + body.centre), body.underside[0])
+    turned: Vector = local @ (axes / np.linalg.norm(axes, axis=1, keepdims=True))
+    return turned + np.append(origin + body.centre, body.underside[0])
 
 
 def _mesh(parts: list[tuple[int, Vector]], albedo: Vector, roughness: float) -> tuple[mi.Mesh, Vector]:

@@ -114,7 +114,7 @@ def start_from(network: nn.Module, path: Path, views: Tensor) -> None:
 
 
 def train(network: nn.Module, loss: Loss, data: Iterator[Batch], held_out: list[Batch], plan: Plan) -> None:
-    network.to(memory_format=torch.channels_last)
+    network.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
     head = network.get_parameter("head.weight")
     inner = {w: torch.zeros_like(w) for w in network.parameters() if w.ndim == 4 and w is not head}
     adam = torch.optim.AdamW([w for w in network.parameters() if w not in inner], betas=(0.9, 0.97), weight_decay=0)
@@ -124,7 +124,7 @@ def train(network: nn.Module, loss: Loss, data: Iterator[Batch], held_out: list[
         network.zero_grad()
         with torch.autocast("cpu", torch.bfloat16, enabled=plan.is_half_precision):
             output = network(views)
-        loss(output.float(), wanted).backward()
+        torch.autograd.backward(loss(output.float(), wanted))
         adam.param_groups[0]["lr"] = 0.005 * pace
         adam.step()
         for weights, momentum in inner.items():

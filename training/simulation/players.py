@@ -121,9 +121,8 @@ class Players:
             name, step = str(rng.choice(tops)), cmath.rect(rng.uniform(2, 55), rng.uniform(0, 7))
             spread_mm = rng.choice([0, 0, 90, 280])
             under = [each for each in at if each in position.follow_through(name)]
-            return name, {n: self._scatter(at[n], spread_mm) if spread_mm else at[n] + step for n in under} | {
-                name: at[name] + step
-            }
+            moved = {each: self._scatter(at[each], spread_mm) if spread_mm else at[each] + step for each in under}
+            return name, {**moved, name: at[name] + step}
         foes = [w for w in position.winks if w.state is State.FREE and list(Colour).index(w.colour) % 2 != number % 2]
         target = min((at[wink.id] for wink in foes), key=lambda mm: abs(mm - at[name]), default=at[name] / 2)
         return name, {name: self._scatter(target, 6 if rng.random() < self._skill[number % 2] else 22)}
