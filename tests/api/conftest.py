@@ -1,8 +1,8 @@
 import pytest
 from fastapi.testclient import TestClient
 
+from tests.apps import create_app
 from tests.recorder.conftest import mjpeg, open_hall, script
-from winkeye.api.app import create_app
 from winkeye.api.site import Settings
 
 __all__ = ["mjpeg", "open_hall", "script"]

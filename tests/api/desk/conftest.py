@@ -1,7 +1,7 @@
 import pytest
 from fastapi.testclient import TestClient
 
-from winkeye.api.app import create_app
+from tests.apps import create_app
 from winkeye.api.desk.reach import Reach
 from winkeye.api.desk.reception import Reception
 from winkeye.commands.hosting import VIDEO
