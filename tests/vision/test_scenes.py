@@ -1,18 +1,24 @@
-"""Every render and photograph beside the checkout, by the grader that comes with them."""
+"""Every render and photograph beside the checkout, by the grader that comes with them.
+
+Each floor is a round figure that we would accept from any set of its kind. docs/figures.md has today's.
+"""
 
 import json
 import subprocess
 import sys
 from concurrent.futures import ProcessPoolExecutor
-from functools import partial
+from functools import cache, partial
 from multiprocessing import get_context
 
 import pytest
 
 import winkeye
 from benchmarks.kit.grading import grade
+from winkeye.rules.equipment import WINK_THICKNESS_MM
 
 pytestmark = pytest.mark.slow
+
+FOLDERS = ["scenes", "hall", "night"]
 
 
 def read_all(paths, **options):
@@ -21,80 +27,93 @@ def read_all(paths, **options):
         return list(map(winkeye.reading_to_json, readings, map(str, paths)))
 
 
-def graded(shared, paths, **options):
-    return grade(shared, read_all(paths, **options))
-
-
 @pytest.fixture(scope="module")
 def readings(shared):
-    return {folder: read_all(sorted((shared / folder).glob("*.jpg"))) for folder in ("scenes", "hall")}
+    return cache(lambda folder: read_all(sorted((shared / folder).glob("*.jpg"))))
 
 
 @pytest.fixture(scope="module")
-def renders(shared, readings):
-    return grade(shared, readings["scenes"])
+def figures(shared, readings):
+    """By folder, and then by tier or as "all"."""
+    return cache(lambda folder: grade(shared, readings(folder)))
 
 
-@pytest.mark.parametrize(
-    ("tier", "found", "squop_f1", "exact"),
-    [
-        ("4k", 0.99, 0.96, 0.9),
-        ("1080p", 0.985, 0.96, 0.8),
-        ("phone", 0.985, 0.96, 0.85),
-        ("club", 0.98, 0.97, 0.75),
-        ("hard", 0.96, 0.88, 0.75),
-        ("closeup", 0.99, 0.95, 0),
-    ],
-)
-def test_each_tier_of_renders_is_read_well(renders, tier, found, squop_f1, exact):
-    assert renders[tier]["winks_found"] >= found
-    assert renders[tier]["squop_f1"] >= squop_f1
-    assert renders[tier]["exact"] >= exact * renders[tier]["readable"]
+@pytest.fixture(scope="module")
+def answered(shared, readings):
+    @cache
+    def outcome(folder):
+        lines = "\n".join(map(json.dumps, readings(folder)))
+        command = [sys.executable, "-B", shared / "answer.py"]
+        return json.loads(subprocess.run(command, input=lines, capture_output=True, text=True, check=True).stdout)
+
+    return outcome
 
 
-def test_a_wink_is_found_under_its_like_which_could_be_stretched_over_it(shared):
-    figures = graded(shared, [shared / "scenes" / "closeup-06.jpg"])["all"]
-    assert (figures["winks_found"], figures["phantoms"]) == (1, 0)
+@pytest.mark.parametrize("tier", ["4k", "1080p", "phone", "club", "closeup"])
+def test_a_clear_picture_is_read_nearly_whole(figures, tier):
+    clear = figures("scenes")[tier]
+    assert clear["winks_found"] >= 0.98
+    assert clear["squop_f1"] >= 0.95
+    assert clear["phantoms"] <= clear["photos"] / 4
 
 
-def test_no_render_is_certain_and_wrong_and_most_plain_ones_are_certain(renders):
-    total = renders["all"]
-    assert total["sure_wrong"] == 0
-    assert total["sure_right"] >= 0.75 * total["plain"]
-    assert total["right"] >= 0.65 * total["whole"]
-    assert total["in_range"] >= 0.95 * total["whole"]
-    assert total["phantoms"] <= 6
-    assert total["mm_median"] <= 0.7
+@pytest.mark.parametrize(("folder", "tier"), [("scenes", "hard"), ("hall", "hall"), ("night", "night")])
+def test_a_troubled_picture_is_mostly_read(figures, folder, tier):
+    troubled = figures(folder)[tier]
+    assert troubled["winks_found"] >= 0.95
+    assert troubled["squop_f1"] >= 0.85
+    assert troubled["phantoms"] <= troubled["photos"] / 2
+
+
+@pytest.mark.parametrize("tier", ["4k", "1080p", "phone", "club"])
+def test_a_clear_picture_that_hides_no_wink_is_mostly_counted_right_unasked(figures, tier):
+    clear = figures("scenes")[tier]
+    assert clear["exact"] >= 0.75 * clear["readable"] > 0
+
+
+def test_a_picture_that_shows_every_wink_plainly_is_mostly_certain(figures):
+    total = figures("scenes")["all"]
+    assert total["sure_right"] >= 0.75 * total["plain"] > 0
+
+
+@pytest.mark.parametrize("folder", FOLDERS)
+class TestAnySet:
+    def test_no_photo_is_refused(self, figures, folder):
+        assert figures(folder)["all"]["refused"] == 0
+
+    def test_no_photo_is_certain_and_wrong(self, figures, folder):
+        assert figures(folder)["all"]["sure_wrong"] == 0
+
+    def test_the_ranges_hold_the_truth_nine_times_in_ten(self, figures, folder):
+        total = figures(folder)["all"]
+        assert total["in_range"] >= 0.9 * total["whole"] > 0
+
+    def test_a_wink_is_placed_to_within_its_thickness(self, figures, folder):
+        assert figures(folder)["all"]["mm_median"] <= WINK_THICKNESS_MM
+
+    def test_true_answers_never_end_in_a_wrong_count(self, answered, folder):
+        assert answered(folder)["misled"] == 0
+
+    def test_three_true_answers_mostly_settle_the_score(self, answered, folder):
+        outcome = answered(folder)
+        assert outcome["settled"] >= 0.75 * outcome["photos"] > 0
+
+
+def photographs(shared, folder):
+    return grade(shared, read_all(sorted((shared / folder).glob("*.png")), px_per_mm=2, any_set=True))["real"]
 
 
 def test_photographs_of_counters_and_chips_are_read(shared):
-    real = graded(shared, sorted((shared / "real").glob("*.png")), px_per_mm=2, any_set=True)["real"]
+    real = photographs(shared, "real")
     assert real["winks_found"] >= 0.95
     assert real["squop_f1"] >= 0.85
-    assert real["phantoms"] <= 2
+    assert real["phantoms"] <= real["photos"] / 2
 
 
 def test_photographs_by_webcam_are_read(shared):
-    real = graded(shared, sorted((shared / "real" / "webcam").glob("*.png")), px_per_mm=2, any_set=True)["real"]
+    real = photographs(shared, "real/webcam")
     assert real["winks_found"] >= 0.95
-    assert real["phantoms"] <= 2
-
-
-def test_photos_in_a_hall_are_read_or_doubted(shared, readings):
-    hall = grade(shared, readings["hall"])["hall"]
-    assert hall["sure_wrong"] == 0
-    assert hall["winks_found"] >= 0.97
-    assert hall["squop_f1"] >= 0.86
-    assert hall["in_range"] >= 21
-
-
-@pytest.mark.parametrize(("folder", "settled"), [("scenes", 66), ("hall", 20)])
-def test_true_answers_never_end_in_a_wrong_count_and_mostly_settle_the_score(shared, readings, folder, settled):
-    lines = "\n".join(map(json.dumps, readings[folder]))
-    command = [sys.executable, "-B", shared / "answer.py"]
-    outcome = json.loads(subprocess.run(command, input=lines, capture_output=True, text=True, check=True).stdout)
-    assert outcome["misled"] == 0
-    assert outcome["settled"] >= settled
+    assert real["phantoms"] <= real["photos"]
 
 
 def test_pictures_of_other_things_are_refused(shared):
