@@ -1,9 +1,10 @@
 """Who the scorer is, and what a table's link may do."""
 
 import hmac
+from collections.abc import Awaitable, Callable
 from typing import Annotated
 
-from fastapi import Depends, Request, Response, params
+from fastapi import Depends, Request, Response, Security, params
 from fastapi.security import APIKeyCookie, HTTPAuthorizationCredentials, HTTPBearer
 
 from winkeye.api.links import Grant, Role, grant_in
@@ -59,7 +60,12 @@ async def _scorer(refusal: Refusal) -> None:
         raise refusal
 
 
-SCORER_ONLY = [Depends(_scorer)]
+def guard(check: Callable[..., Awaitable[None]]) -> list[params.Depends]:
+    """The role tells the description's readers that a token is needed here, where elsewhere it is only looked at."""
+    return [Security(check, scopes=["scorer"])]
+
+
+SCORER_ONLY = guard(_scorer)
 
 
 async def _grants(request: Request, site: ThisSite, bearer: Bearer) -> set[Grant]:
@@ -81,7 +87,7 @@ def scorer_or(role: Role) -> list[params.Depends]:
         if refusal and request.path_params["table"] not in tables:
             raise refusal
 
-    return [Depends(check)]
+    return guard(check)
 
 
 async def _scorer_or_players(request: Request, site: ThisSite, refusal: Refusal, grants: Grants) -> None:
@@ -90,7 +96,7 @@ async def _scorer_or_players(request: Request, site: ThisSite, refusal: Refusal,
         raise refusal
 
 
-SCORER_OR_ITS_PLAYERS = [Depends(_scorer_or_players)]
+SCORER_OR_ITS_PLAYERS = guard(_scorer_or_players)
 """For a route under a game's address. A table's link serves only while that is the table's present game."""
 
 

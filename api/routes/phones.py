@@ -8,13 +8,13 @@ from collections.abc import Sequence
 from typing import Annotated
 
 import segno
-from fastapi import APIRouter, Depends, Query, Request, Response
+from fastapi import APIRouter, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import RedirectResponse
 from pydantic import BaseModel, Field
 
 from winkeye.api import limits
-from winkeye.api.access import SCORER_ONLY, Bearer, Refusal
+from winkeye.api.access import SCORER_ONLY, Bearer, Refusal, guard
 from winkeye.api.bodies import within_limits
 from winkeye.api.page import Page
 from winkeye.api.phones.secure_port import with_secure_port
@@ -90,7 +90,7 @@ async def _scorer_or_its_phone(request: Request, site: ThisSite, refusal: Refusa
 
 @router.post(
     "/api/tables/{table}/camera/frames",
-    dependencies=[Depends(_scorer_or_its_phone)],
+    dependencies=guard(_scorer_or_its_phone),
     openapi_extra={"requestBody": _JPEG_BODY},
 )
 async def send_frame(

@@ -20,6 +20,13 @@ def test_every_write_and_every_camera_route_needs_the_token(spectator):
         assert {spectator.request(method, path, headers=headers).status_code for method, path in guarded} == {401}
 
 
+def test_the_description_gives_the_scorers_role_to_just_the_routes_that_refuse_a_spectator(spectator):
+    for path, methods in spectator.get("/openapi.json").json()["paths"].items():
+        for method, route in methods.items() if path.startswith("/api/") and "stream" not in path else ():
+            is_refused = spectator.request(method, re.sub(r"{\w+}", "1", path)).status_code == 401
+            assert ({"HTTPBearer": ["scorer"]} in route.get("security", [])) == is_refused, f"{method} {path}"
+
+
 def test_the_scorers_link_sets_a_cookie_that_scripts_and_other_sites_do_not_get(spectator, game):
     assert spectator.get("/scorer?token=wrong").status_code == 401
     assert not spectator.get("/api/session").json()["scorer"]

@@ -26,7 +26,7 @@ document.body.replaceChildren(
 function route({ method, path, description, parameters = [], requestBody, responses, security }) {
   const bodies = (content = {}) =>
     Object.entries(content).map(([media, { schema }]) => [media, " ", schema && type(schema), " "]);
-  const isScorers = security && !/^\/api\/(score|session)/.test(path);
+  const isScorers = security?.some((scheme) => Object.values(scheme).flat().includes("scorer"));
   return h(
     "details",
     {},
