@@ -2,6 +2,7 @@
 
 from typing import Annotated, Any
 
+from fastapi import Query
 from pydantic import BaseModel, Field
 
 from winkeye.api import limits
@@ -12,6 +13,7 @@ from winkeye.rules.position import FULL_SET
 
 Pixels = Annotated[float, Field(ge=-1e5, le=1e5)]
 Millimetres = Annotated[float, Field(ge=-1e4, le=1e4)]
+PicturedChoice = Annotated[int | None, Query(ge=0, description="Only the winks of the doubt's choice in this place.")]
 
 
 class Picks(BaseModel):

@@ -13,7 +13,7 @@ from winkeye.api.bodies import JsonBody, validated
 from winkeye.api.description import NOT_MODIFIED, gives, takes
 from winkeye.api.intents import JsonWriteIntent, WriteIntent
 from winkeye.api.replies import Prepared, compact_json, tagged_json
-from winkeye.api.requests import Picks
+from winkeye.api.requests import Picks, PicturedChoice
 from winkeye.api.routes.results import Match
 from winkeye.api.routes.stored_replies import ThisAsker
 from winkeye.api.site import ThisSite
@@ -167,10 +167,12 @@ def settle_past_doubt(
     responses=gives("image/jpeg"),
     dependencies=SCORER_OR_ITS_PLAYERS,
 )
-def picture_of_past_doubt(site: ThisSite, game_id: GameId, event: Index, doubt: Index) -> Response:
+def picture_of_past_doubt(
+    site: ThisSite, game_id: GameId, event: Index, doubt: Index, choice: PicturedChoice = None
+) -> Response:
     """The winks that were in doubt, enlarged."""
     then = as_of(site.hall.game(game_id).game, event)
-    return Response(doubt_picture(site.hall.log, game_id, then, doubt), media_type="image/jpeg")
+    return Response(doubt_picture(site.hall.log, game_id, then, doubt, choice), media_type="image/jpeg")
 
 
 def _summary(request: Request, stored: StoredGame) -> Response:

@@ -12,7 +12,7 @@ from winkeye.api.description import gives, takes
 from winkeye.api.intents import JsonWriteIntent, WriteIntent
 from winkeye.api.links import Role
 from winkeye.api.replies import tagged_json
-from winkeye.api.requests import PhotoForm, Picks
+from winkeye.api.requests import PhotoForm, Picks, PicturedChoice
 from winkeye.api.site import ThisSite, ThisTable
 from winkeye.api.uploads import work_on_upload
 from winkeye.hall.tables.actions import entering, taking_back_answer
@@ -88,10 +88,10 @@ def take_back_answer(request: Request, table: ThisTable, event: int, intent: Wri
 
 
 @router.get("/doubts/{doubt}/picture", response_class=Response, responses=gives("image/jpeg"))
-def picture_of_doubt(site: ThisSite, table: ThisTable, doubt: DoubtIndex) -> Response:
+def picture_of_doubt(site: ThisSite, table: ThisTable, doubt: DoubtIndex, choice: PicturedChoice = None) -> Response:
     """The winks in doubt, enlarged."""
     stored = table.stored
-    return Response(doubt_picture(site.hall.log, stored.id, stored.game, doubt), media_type="image/jpeg")
+    return Response(doubt_picture(site.hall.log, stored.id, stored.game, doubt, choice), media_type="image/jpeg")
 
 
 def _state(request: Request, snapshot: Snapshot) -> Response:

@@ -17,7 +17,7 @@ def confirm(page, verb):
 
 def take_the_guesses(page):
     """On a card of several rows, for those with nothing chosen."""
-    rows = page.locator(".question:visible fieldset")
+    rows = page.locator(".question fieldset:visible")
     expect(rows.first).to_be_visible()
     for row in rows.all():
         if not row.locator(":checked").count():

@@ -94,10 +94,18 @@ def test_corners_tapped_in_any_order_give_the_same_counts(page, samples):
     expect(page.locator(".tiddlies")).to_have_text(found)
 
 
-def test_a_close_up_has_a_provisional_score_until_one_question_about_the_rest_is_answered(page, samples):
+def test_a_close_up_has_a_provisional_score_until_its_pot_and_the_rest_are_counted(page, samples):
+    truth = json.loads((samples / "close-up.json").read_bytes())
     upload(page, samples / "close-up.jpg")
     expect(page.locator(".total")).to_contain_text("Provisional")
-    question = page.locator(".question", has_text="doesn't show these winks")
+    expect(page.locator(".pot-card").get_by_role("button")).to_be_disabled()
+    for colour in ("blue", "green", "red", "yellow"):
+        potted = sum(each["colour"] == colour and each["state"] == "potted" for each in truth["winks"])
+        page.locator(".pot-card").get_by_role("group", name=colour).get_by_label(str(potted)).check()
+    page.locator(".pot-card").get_by_role("button").click()
+    expect(page.locator(".pot-card")).to_have_count(0)
+    expect(page.locator(".total")).to_contain_text("Provisional")
+    question = page.locator(".question", has_text="doesn't show every wink")
     expect(question.get_by_role("button", name="That’s right")).to_be_disabled()
     take_the_guesses(page)
     question.get_by_role("button", name="That’s right").click()

@@ -68,7 +68,7 @@ const editor = new Editor(
   editorButtons,
 );
 const questions = new Questions(
-  (doubt) => enlarged(scored.photo, scored.reading, doubt),
+  (doubt, _, choice) => enlarged(scored.photo, scored.reading, doubt, choice),
   reported((index, picks) => scored.answer(index, picks)),
   openEditor,
   reported(({ event }) => scored.takeBack(event)),
@@ -138,6 +138,7 @@ async function read(form, cancelled) {
   questions.show([]);
   board.selected = null;
   screens.go("result");
+  fill(news, scored.others.length > 0 && `${scored.others.length + 1} photos were read as one.`);
   board.mat.look(null, false);
   scrollTo(0, 0);
 }
@@ -264,6 +265,7 @@ function verdictOn(reading) {
     return "Not every wink is in this close-up. For the score, correct the winks to say where the rest are.";
   if (reading.result?.rests_on_position)
     return "Neither side finished, so the colours that you didn’t list are ranked by their tiddlies. If play went on, give the order again.";
+  if (doubts.some((doubt) => doubt.changes_points !== false)) return null;
   if (doubts.length) return "Counts marked “?” are best guesses until the questions are answered.";
   return certain
     ? "All 24 winks are accounted for. Check the drawing against the mat."

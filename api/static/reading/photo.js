@@ -4,6 +4,7 @@ import { s } from "../lib/dom.js";
 import { inPlay, radius } from "../mat/equipment.js";
 import { around, shaped } from "../mat/framing.js";
 import { PAINT } from "../mat/wink.js";
+import { isPotCard, winksMeant } from "./answers.js";
 
 const ROUND_A_PILE_MM = 28;
 // Far enough out to leave the edges that are in question plain to see.
@@ -36,12 +37,15 @@ export function markedPhoto(photo, reading, selected) {
   return view(photo, frame, "The photo, with a ring round each wink", seen.map(ring));
 }
 
-export function enlarged(photo, reading, doubt) {
-  const pixelsOf = (wanted) => reading.winks.filter((wink) => wink.pixel && wanted(wink)).map((wink) => wink.pixel);
+/** The winks that a doubt means, or those of the choice with this number. */
+export function enlarged(photo, reading, doubt, choice) {
+  const seen = reading.winks.filter((wink) => wink.pixel);
+  const asked = choice === undefined ? doubt.choices.length === 1 && doubt.choices[0] : doubt.choices[choice];
+  const ofChoice = asked ? winksMeant(asked, seen) : [];
+  const meant = ofChoice.length || isPotCard(doubt) ? ofChoice : seen.filter(({ id }) => doubt.winks.includes(id));
   const inPot = doubt.kind === "pot" && photo.pot_pixel;
-  const pixels = inPot
-    ? [photo.pot_pixel, ...pixelsOf((wink) => wink.state === "potted")]
-    : pixelsOf(({ id }) => doubt.winks.includes(id));
+  const pixelsOf = (winks) => winks.map((wink) => wink.pixel);
+  const pixels = inPot ? [photo.pot_pixel, ...pixelsOf(seen.filter(({ state }) => state === "potted"))] : pixelsOf(meant);
   const margin = (inPot ? ROUND_THE_POT_MM : ROUND_A_PILE_MM) * photo.px_per_mm;
   const ring = ({ pixel: [cx, cy], ...wink }) =>
     s("circle", { class: "meant", cx, cy, r: (radius(wink) + RING_CLEAR_MM) * photo.px_per_mm });
@@ -49,7 +53,7 @@ export function enlarged(photo, reading, doubt) {
     photo,
     pixels.length ? shaped(around(pixels, margin), 1) : whole(photo),
     "That part of the photo, enlarged",
-    reading.winks.filter(({ id, pixel }) => pixel && doubt.winks.includes(id)).map(ring),
+    meant.map(ring),
   );
 }
 

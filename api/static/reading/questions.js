@@ -1,25 +1,22 @@
 // Each doubt as a question beside its picture.
 
 import { button, fill, h, panel, set } from "../lib/dom.js";
-import { hint, radios } from "../lib/forms.js";
+import { hint } from "../lib/forms.js";
 import { Problem } from "../lib/problem.js";
 import { singly } from "../lib/taps.js";
-import { COLOURS, plural } from "../lib/words.js";
-import { chip } from "../mat/wink.js";
-
-// A hurried tap on "That’s right" mustn't make a fact of anything less likely than this.
-const NEARLY_SURE = 0.97;
+import { plural } from "../lib/words.js";
+import { answers, isPictured, isPotCard } from "./answers.js";
 
 // A doubt that a shot has only repeated is the same question.
 const keyOf = (doubt) => JSON.stringify({ ...doubt, is_repeat: undefined });
 
 const fold = (summary) => h("details", {}, h("summary", {}, summary), h("div", { class: "question-list" }));
 
-/** A question's picture from the server, which may have none. */
-export const pictureAt = (src) =>
+/** The picture of a question, or of one of its choices, from the server, which may have none. */
+export const pictureAt = (src, choice) =>
   h("img", {
     class: "picture",
-    src,
+    src: choice === undefined ? src : `${src}&choice=${choice}`,
     alt: "The winks in question, enlarged",
     onerror: (event) => event.target.remove(),
   });
@@ -41,8 +38,9 @@ export class Questions {
   #scores;
 
   /**
-   * `picture(doubt, index)` gives an element, `answer(index, picks)` settles a doubt, `edit()` opens the editor, and
-   * `takeBack(given)` undoes an answer and those after it. The `scores` are kept in view after an answer.
+   * `picture(doubt, index, choice)` gives an element, for the whole doubt if no choice's number is given.
+   * `answer(index, picks)` settles a doubt, `edit()` opens the editor, and `takeBack(given)` undoes an answer and
+   * those after it. The `scores` are kept in view after an answer.
    */
   constructor(picture, answer, edit, takeBack = null, scores = null) {
     this.#scores = scores;
@@ -104,10 +102,15 @@ export class Questions {
       );
     // A lone choice is drawn as buttons, with no heading of its own. The pot's message names its colour already.
     const about = doubt.choices.length === 1 && doubt.kind !== "pot" && doubt.choices[0].label;
+    const hasRows = doubt.choices.length > 1 && !isPotCard(doubt);
+    const pictures = doubt.choices.map((choice, n) => hasRows && isPictured(choice) && this.#picture(doubt, index, n));
     return h(
       "article",
-      { class: "question", onchange: ({ currentTarget }) => set(currentTarget, { "data-begun": true }) },
-      this.#picture(doubt, index),
+      {
+        class: isPotCard(doubt) ? "question pot-card" : "question",
+        onchange: ({ currentTarget }) => set(currentTarget, { "data-begun": true }),
+      },
+      !pictures.some(Boolean) && this.#picture(doubt, index),
       h(
         "div",
         {},
@@ -115,7 +118,7 @@ export class Questions {
         about && h("p", {}, about),
         !doubt.changes_score && hint("No count depends on this."),
       ),
-      h("div", { class: "answers" }, answers(doubt.choices, answer)),
+      h("div", { class: "answers" }, answers(doubt.choices, pictures, answer)),
     );
   }
 }
@@ -125,49 +128,4 @@ function hold(list, cards, frame) {
   if (list.children.length !== cards.length || cards.some((card, n) => list.children[n] !== card))
     list.replaceChildren(...cards);
   frame.hidden = !cards.length;
-}
-
-function answers(choices, answer) {
-  if (!choices.length)
-    return [
-      hint("Look at the mat, and correct the winks if they are wrong."),
-      button("I’ve looked: it’s right", () => answer([])),
-    ];
-  if (choices.length === 1) {
-    const guess = h("small", {}, "best guess");
-    return choices[0].answers.map(({ label }, n) =>
-      button([label, " ", n === 0 && guess], () => answer([n]), { "data-key": n }),
-    );
-  }
-  const onsubmit = (event) => {
-    event.preventDefault();
-    answer([...new FormData(event.target).values()].map(Number));
-  };
-  const save = h("button", { class: "primary" }, "That’s right");
-  const onchange = () => (save.disabled = !form.checkValidity());
-  const form = h(
-    "form",
-    { onsubmit, onchange },
-    choices.map(row),
-    save,
-    !choices.every(({ answers }) => answers.at(-1).none) &&
-      !choices.every(isCount) &&
-      hint("If no answer fits, correct the winks instead."),
-  );
-  onchange();
-  return form;
-}
-
-const isCount = ({ answers }) => answers.every(({ label, none }) => none || /^\d$/.test(label));
-
-/** Answers come with the likeliest first, but counts are shown in order. */
-function row(choice, n) {
-  const { label, answers } = choice;
-  const colour = COLOURS.find((each) => each === label.toLowerCase());
-  const options = answers.map((each, pick) => [pick, each.label]);
-  if (isCount(choice)) options.sort(([, one], [, other]) => one.localeCompare(other));
-  const sure = answers.findIndex(({ likelihood }) => likelihood >= NEARLY_SURE);
-  return set(radios([colour && chip(colour), label], `choice-${n}`, options, sure), {
-    class: isCount(choice) && !answers.at(-1).none && "count",
-  });
 }

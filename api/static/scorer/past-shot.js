@@ -51,8 +51,8 @@ export class PastShot {
       post: (/** @type {object} */ body, /** @type {object} */ meant) => this.#post("events", body, meant),
     });
     this.#questions = new Questions(
-      (/** @type {unknown} */ _, /** @type {number} */ index) =>
-        pictureAt(`${this.#address}/doubts/${index}/picture?version=${this.#subject?.version}`),
+      (/** @type {unknown} */ _, /** @type {number} */ index, /** @type {number=} */ choice) =>
+        pictureAt(`${this.#address}/doubts/${index}/picture?version=${this.#subject?.version}`, choice),
       (/** @type {number} */ index, /** @type {number[]} */ picks) =>
         this.#post(`events/${this.#shown?.step.event}/doubts/${index}`, { picks }, { version: this.#subject?.version }),
       () => this.correction.begin(),

@@ -19,7 +19,7 @@ export function scorersTools(feed, board, timeline, table, redraw) {
   const past = new PastShot(board, redraw, () => feed.refresh());
   const controls = new Controls(writer, bell, () => correction.begin(), timeline, past);
   const questions = new Questions(
-    (_, index) => pictureAt(`/api/tables/${table}/doubts/${index}/picture?version=${feed.state.version}`),
+    (_, index, choice) => pictureAt(`/api/tables/${table}/doubts/${index}/picture?version=${feed.state.version}`, choice),
     (index, picks) => writer.post(`doubts/${index}`, { picks }),
     () => correction.begin(),
     ({ event }) => writer.delete(`answers/${event}`),
