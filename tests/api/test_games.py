@@ -1,7 +1,7 @@
 import csv
 import io
 
-from tests.recorder.stand_ins import SQUOP_IN_DOUBT, shot
+from tests.recorder.stand_ins import SQUOP_IN_DOUBT, eventually, shot
 
 
 def finish(scorer, score, **heading):
@@ -44,8 +44,8 @@ def test_a_past_games_name_and_result_can_be_corrected_but_not_over_anothers_edi
     assert scorer.post(f"{past}/events", json=result, headers=headers).status_code == 412
     assert scorer.post(f"{past}/events", json=result).json()["result"]["text"] == "1*–6*"
     assert points(scorer) == {"Bo": "6", "Ann": "1"}
+    eventually(lambda: scorer.get("/api/tables/2").json()["last_game"]["result"]["text"] == "1*–6*")
     now = scorer.get("/api/tables/2").json()
-    assert now["last_game"]["result"]["text"] == "1*–6*"
     assert now == present | {"version": now["version"], "last_game": now["last_game"]}
 
 

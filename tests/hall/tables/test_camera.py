@@ -5,8 +5,9 @@ import pytest
 
 from tests.recorder.stand_ins import calibration_for, eventually, position, shot
 from winkeye.hall.tables import camera as camera_module
-from winkeye.hall.tables import table as table_module
+from winkeye.hall.tables import table_clock
 from winkeye.hall.tables.headings import new_heading
+from winkeye.hall.tables.time_calls import call_time
 from winkeye.recorder.cameras.addresses import parse_source
 from winkeye.recorder.live.camera_reports import Link
 from winkeye.recorder.live.setup import Corners, Setup
@@ -78,9 +79,9 @@ def test_time_up_is_held_back_while_a_shot_is_pending(hall, script, monkeypatch)
     enter(hall, shot("blue-1"))
     script.tell("pending")
     eventually(lambda: table.camera.status.shot_pending)
-    just_up_s = table._zero_s + table.stored.game.state.time_up_s + 1
-    monkeypatch.setattr(table_module, "server_time_s", lambda: just_up_s)
-    table.call_time()
+    just_up_s = table.clock.zero_s + table.stored.game.state.time_up_s + 1
+    monkeypatch.setattr(table_clock, "server_time_s", lambda: just_up_s)
+    call_time(table)
     assert types(hall) == ["shot"]
     script.take("pending")
     eventually(lambda: types(hall) == ["shot", "tick"])
@@ -126,7 +127,7 @@ def test_a_stopped_process_is_not_live_long_before_it_is_ended(hall, script, mon
 
 def test_a_fault_in_the_supervising_thread_is_shown_and_logged_and_play_goes_on(hall, script, monkeypatch, caplog):
     with monkeypatch.context() as patch:
-        patch.setattr(hall.tables[1], "basis_and_game", lambda: 1 / 0)
+        patch.setattr(camera_module, "basis_of", lambda _: 1 / 0)
         eventually(lambda: "ZeroDivisionError" in (state(hall)["camera"]["trouble"] or ""))
     assert "Table 1's camera failed" in caplog.text
     script.tell("shot", "blue-3")
@@ -155,7 +156,7 @@ def test_a_camera_with_its_corners_and_calibration_survives_a_restart(hall, open
 
 def test_a_calibration_is_in_place_before_the_status_that_came_with_it_is_shown(hall, script, monkeypatch):
     camera, steps = hall.cameras[1], []
-    reply_to, set_camera = camera._reply_to, hall.tables[1].set_camera
+    reply_to, set_camera = camera._reply_to, hall.tables[1].display.set_camera
 
     def noting_the_report(report):
         steps.append("calibrated" if report.calibration else "report")
@@ -165,7 +166,7 @@ def test_a_calibration_is_in_place_before_the_status_that_came_with_it_is_shown(
         steps.append("outline" if camera.setup.calibration else "no outline")
         set_camera(status)
 
-    monkeypatch.setattr(hall.tables[1], "set_camera", noting_the_status)
+    monkeypatch.setattr(hall.tables[1].display, "set_camera", noting_the_status)
     monkeypatch.setattr(camera, "_reply_to", noting_the_report)
     eventually(lambda: "report" in steps)
     script.tell("calibrate")
