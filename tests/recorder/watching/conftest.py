@@ -18,7 +18,8 @@ class FilmedMatch(Match):
         return FrameFollower(calibration(), None, calibration().mat)
 
     def look(self):
-        for output in self.follower.see(self.stage.frame(), self.time_s):
+        frame = self.stage.frame() if self.follower.wants(self.time_s) else None
+        for output in self.follower.see(frame, self.time_s):
             if isinstance(output, Seen):
                 self.pictures.append(output.picture)
                 yield output.event

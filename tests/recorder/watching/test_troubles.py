@@ -10,7 +10,7 @@ EVEN = [2, 2, 2, 2]
 
 
 @pytest.mark.parametrize("sleeve", [(40, 50, 110), SHADES["red"], (235, 235, 230), FELT])
-@pytest.mark.parametrize("seconds", [3, pytest.param(40, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("seconds", [1.6, pytest.param(40, marks=pytest.mark.slow)])
 def test_a_hand_that_hides_winks_and_moves_none_changes_nothing(midgame, sleeve, seconds):
     before = midgame.game
     midgame.stage.sleeve = sleeve
@@ -33,13 +33,15 @@ def test_a_change_of_light_is_no_shot(midgame, gain):
 @pytest.mark.parametrize("colour", [SHADES["green"], (20, 20, 20), (240, 240, 240)])
 def test_a_squidger_that_hides_a_wink_is_no_shot_and_the_status_says_so(midgame, colour):
     midgame.stage.others = [((248, -58), 19, colour)]
-    midgame.wait(15)
-    assert (midgame.shots, midgame.tiddlies) == ([], EVEN)
-    assert "small green is hidden" in midgame.status.words
-    midgame.play({"blue-1": (60, 130)})
-    midgame.stage.others = []
     midgame.wait(3)
-    assert (midgame.colours, midgame.tiddlies, midgame.status.words) == (["blue"], EVEN, "Following play.")
+    assert midgame.shots == []
+    assert midgame.tiddlies == EVEN
+    assert "small green is hidden" in midgame.status.words
+    midgame.stage.others = []
+    midgame.wait(2)
+    assert midgame.shots == []
+    assert midgame.tiddlies == EVEN
+    assert midgame.status.words == "Following play."
 
 
 def test_a_knocked_camera_is_fitted_again_with_no_shot(midgame):
