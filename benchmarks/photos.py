@@ -13,7 +13,6 @@ import cv2
 import numpy as np
 import psutil
 
-from benchmarks.kit.answering import settles_the_score
 from benchmarks.kit.grading import SHARED, grade, grader, show
 from benchmarks.kit.hough import read_by_hough
 from benchmarks.kit.odds import claims, reliability
@@ -21,11 +20,10 @@ from winkeye.readings.reading_json import reading_to_json
 from winkeye.rules.errors import WinkeyeError
 from winkeye.vision.pipeline import Options, PhotoReading, read_photo
 
-_RENDERS = ("scenes", "hall")
+_RENDERS = ("scenes", "hall", "night")
 _PHOTOGRAPHS = ("real", "real/webcam")
 _TIMED_TIERS = ("4k", "hall")
 _4K_PX = [3840, 2160]
-_MOST_ANSWERS = 3
 
 
 def read(path: Path, options: Options) -> tuple[PhotoReading | None, dict[str, Any]]:
@@ -39,7 +37,7 @@ def read(path: Path, options: Options) -> tuple[PhotoReading | None, dict[str, A
 
 def measure_renders(shared: Path, folder: str) -> list[tuple[float, bool]]:
     """Returns each answer's stated likelihood, and whether it was true."""
-    ours, plain, settled, seconds, outcomes, judge = [], [], [], [], [], grader(shared)
+    ours, plain, seconds, outcomes, judge = [], [], [], [], grader(shared)
     for path in sorted((shared / folder).glob("*.jpg")):
         truth = json.loads(path.with_suffix(".json").read_bytes())
         clock = [time.process_time()]
@@ -55,12 +53,12 @@ def measure_renders(shared: Path, folder: str) -> list[tuple[float, bool]]:
             clock.append(time.process_time())
             if truth["tier"] in _TIMED_TIERS and truth["size"] == _4K_PX:
                 seconds.append(np.diff(clock))
-        settled.append(photo is not None and settles_the_score(photo.reading, truth, judge, _MOST_ANSWERS))
         outcomes += claims(reading, truth, judge)
     show(f"Renders in {folder}/", grade(shared, ours))
     if plain:
         show(f"Renders in {folder}/, by HoughCircles", grade(shared, plain))
-    print(f"The score is right and settled within {_MOST_ANSWERS} answers on {sum(settled)} of {len(settled)}.")
+    lines, answerer = "\n".join(map(json.dumps, ours)), [sys.executable, "-B", shared / "answer.py"]
+    subprocess.run(answerer, input=lines, text=True, check=True)
     if seconds:
         _print_speed(seconds)
     return outcomes

@@ -72,7 +72,7 @@ class Follower:
     def wants_reading(self, observation: Observation) -> bool:
         """Whether it should come with the mat read as a photo: to begin in mid-game, or because nothing fits."""
         if self._memory:
-            return observation.time_s - self._fitted_s > _HOPELESS_S
+            return self._memory.view.time_s - self._fitted_s > _HOPELESS_S
         discs = (disc for disc in observation.discs if disc.odds > _PLAIN_ODDS)
         return not self._is_recorded and any(is_in_play(disc, self._mat) for disc in discs)
 
@@ -109,9 +109,10 @@ class Follower:
         if self._memory is None:
             return self._first_sight(observation)
         view, beam = self._memory.view, self._memory.beam
+        reading = observation.reading if self.wants_reading(observation) else None
         view.take(observation)
-        if observation.reading and self.wants_reading(observation):
-            self._start_again(observation.reading)
+        if reading:
+            self._start_again(reading)
         if math.dist(observation.pot.base_mm, beam.leader.layout.origin_mm) > _POT_MOVED_MM:
             beam.change_each(
                 lambda each: _followed_by(each, Kind.BY_HAND, replace(each.layout, origin_mm=observation.pot.base_mm)),
@@ -121,7 +122,8 @@ class Follower:
             beam.change_each(lambda each: _followed_by(each, Kind.GAP, each.layout), view)
             self._reporter = self._reporter.doubting_the_clock()
         beam.advance(view, self.game, self._reporter.shots)
-        if beam.leader.fit.cost < _HOPELESS or beam.leader.last.stage is not Stage.PLAY or self.game.state.is_over:
+        is_playing = beam.leader.last.stage is Stage.PLAY and not self.game.state.is_over
+        if beam.leader.fit.cost < _HOPELESS or observation.lapse or not is_playing:
             self._fitted_s = view.time_s
         self._reporter, news = self._reporter.after(beam, view)
         return news

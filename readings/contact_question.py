@@ -5,6 +5,7 @@ from winkeye.rules.position import Squop, Wink
 
 # With a smaller chance than this that they are apart, only their order is asked.
 _MAY_BE_APART = 0.03
+_PLAIN_ERRORS = 4
 
 
 def named(wink: Wink) -> str:
@@ -27,8 +28,11 @@ def contact_doubt(
     choices = (Choice((*(answers[index] for index in order), NONE_OF_THESE)),)
     if chances[2] < _MAY_BE_APART:
         return Doubt(DoubtKind.ORDER, (over.id, under.id), f"Which is on top, {upper} or {lower}?", choices), order
-    measure = f"{'They overlap by' if overlap_mm > 0 else 'The gap is'} {abs(overlap_mm):.1f} ± {error_mm:.1f} mm"
-    return Doubt(DoubtKind.CLOSE_CALL, (over.id, under.id), f"Is {upper} on {lower}? {measure}.", choices), order
+    measure = f" {'They overlap by' if overlap_mm > 0 else 'The gap is'} {abs(overlap_mm):.1f} ± {error_mm:.1f} mm."
+    # A measure that is at odds with the best guess, or that isn't what is in doubt, would only confuse.
+    is_telling = (overlap_mm > 0) == (chances[2] < 0.5) and abs(overlap_mm) < _PLAIN_ERRORS * error_mm
+    message = f"Is {upper} on {lower}?{measure * is_telling}"
+    return Doubt(DoubtKind.CLOSE_CALL, (over.id, under.id), message, choices), order
 
 
 def _told_apart(one: Wink, other: Wink) -> tuple[str, str]:

@@ -14,7 +14,7 @@ _MESSAGES = {
     DoubtKind.POT: "How many of each colour are in the pot?",
     DoubtKind.BASELINE: "The marked winks lie by a baseline. Have they been played?",
     DoubtKind.OUT_OF_VIEW: "The picture doesn't show every wink. Look at the mat for the rest.",
-    DoubtKind.HIDDEN: "The picture leaves this open. Have a look at the mat itself.",
+    DoubtKind.HIDDEN: "Check these against the mat.",
 }
 
 
@@ -103,7 +103,10 @@ def _pair(dissent: Dissent, number: int) -> Doubt:
     over, under, apart = dissent.chances((Topic.PAIR, number), len(Relation))
     winks = _disc_of(dissent, pair.first), _disc_of(dissent, pair.second)
     doubt, order = contact_doubt(*winks, (over, under, apart), (pair.overlap_mm, pair.error_mm))
-    answers = [replace(answer, value=value) for answer, value in zip(doubt.choices[0].answers, order, strict=False)]
+    left_out = tuple(wink for wink in winks if wink not in dissent.discs)
+    answers = [
+        replace(a, winks=left_out, value=value) for a, value in zip(doubt.choices[0].answers, order, strict=False)
+    ]
     return _asking(DoubtKind(doubt.kind), winks, doubt.message, [*answers, NONE_OF_THESE])
 
 
@@ -125,8 +128,8 @@ def _unseen(dissent: Dissent, number: int) -> Doubt:
         words = ("No", "Yes")[count] if most == 1 else str(count)
         return Answer(words, winks, likelihood=chances[count], value=count)
 
-    label = f"How many {colour}s that the drawing doesn't show are free?"
-    label = f"Is a {colour} that the drawing doesn't show lying free?" if most == 1 else label
+    label = f"How many free {colour}s are there that the photo doesn't show?"
+    label = f"Is there a free {colour} that the photo doesn't show?" if most == 1 else label
     return _asking(DoubtKind.HIDDEN, mine, label, list(map(answer, range(most + 1))))
 
 

@@ -17,6 +17,8 @@ from winkeye.rules.position import State
 _MOST_ROWS = 7
 # A card is meant to leave less doubt than would be negligible, since its answers shift the weights a little.
 _AIM = NEGLIGIBLE / 3
+# On a later card, a row that only a draw or two would change is noise.
+_LEAST_FOR_A_ROW = 0.001
 _ON_THE_MAT = (Topic.DISC, Topic.PAIR, Topic.COVER, Topic.UNSEEN)
 
 
@@ -78,6 +80,8 @@ def _covering(
         weights = weights * ~dissent.causes[topic][index]
     causes, right, weights = causes[:, wrong], weights[~wrong].sum(), weights[wrong]
     while (weights @ causes.any(axis=0)) > _AIM * (right + weights.sum()):
-        best = int((causes @ weights).argmax())
+        best = int((gains := causes @ weights).argmax())
+        if gains[best] < _LEAST_FOR_A_ROW and not among.all():
+            return
         yield rows[best]
         weights = weights * ~causes[best]

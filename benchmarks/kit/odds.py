@@ -1,6 +1,5 @@
 """Sets each answer's stated likelihood beside whether it was true, to show whether the odds are honest."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from types import ModuleType
 from typing import Any
@@ -18,16 +17,13 @@ def claims(reading: dict[str, Any], truth: dict[str, Any], grader: ModuleType) -
     squops = {(squop["over"], squop["under"]) for squop in truth["squops"]}
     close = {frozenset((pair["over"], pair["under"])) for pair in truth["close_calls"]}
     for doubt in reading.get("doubts", ()):
-        pair = frozenset(true_ids.get(wink_id) for wink_id in doubt["winks"])
         for choice in doubt["choices"]:
             answers = [answer for answer in choice["answers"] if not answer.get("none")]
+            pair = frozenset(true_ids.get(wink) for answer in answers for both in answer["apart"] for wink in both)
             if doubt["kind"] == "pot":
                 potted = sum((w["colour"], w["state"]) == (choice["label"].lower(), "potted") for w in truth["winks"])
-                counts = Counter()
-                for answer in answers:
-                    counts[int(answer["label"].split()[0])] += answer["likelihood"]
-                yield from ((likelihood, count == potted) for count, likelihood in counts.items())
-            elif doubt["kind"] in ("order", "close_call") and None not in pair and pair not in close:
+                yield from ((answer["likelihood"], int(answer["label"]) == potted) for answer in answers)
+            elif pair and None not in pair and pair not in close:
                 real = {squop for squop in squops if set(squop) == pair}
                 for answer in answers:
                     said = {(true_ids[squop["over"]], true_ids[squop["under"]]) for squop in answer["squops"]}

@@ -12,6 +12,7 @@ from winkeye.rules.doubts import Doubt, DoubtKind
 from winkeye.rules.equipment import WINKS_PER_COLOUR, Colour
 from winkeye.rules.evidence import SORTS, Evidence
 from winkeye.rules.position import Position, Squop, State, Wink
+from winkeye.vision.inventory import odds
 from winkeye.vision.inventory.scene import Scene
 from winkeye.vision.inventory.together import combined
 from winkeye.vision.inventory.weighing import pair_chances, unplayed_chance, weighed
@@ -37,8 +38,8 @@ def as_seen(scene: Scene) -> Reading:
     squops: list[Squop] = []
     doubts: list[Doubt] = []
     for pile, contact in ((each, contact) for each in scene.piles for contact in each.contacts):
-        over, under, chances = winks[contact.over], winks[contact.under], pair_chances(contact, pile)
-        if over.in_play and under.in_play:
+        over, under, chances = winks.get(contact.over), winks.get(contact.under), pair_chances(contact, pile)
+        if over and under and over.in_play and under.in_play:
             doubt, _ = contact_doubt(over, under, chances, (contact.overlap_mm, contact.error_mm))
             squops += doubt.choices[0].answers[0].squops
             doubts += [doubt] * (max(chances) < 1 - NEGLIGIBLE)
@@ -49,8 +50,11 @@ def as_seen(scene: Scene) -> Reading:
 def _numbered(scene: Scene) -> Iterator[tuple[SeenWink, Wink]]:
     """Ids go out from the middle, and on past 6 where a set would have no room."""
     spare = Counter(dict.fromkeys(Colour, WINKS_PER_COLOUR))
+    likely = [
+        w for pile in scene.piles for w in pile.winks if odds.log_odds("disc", odds.of_a_disc(w, pile, scene)) > 0
+    ]
     for colour, size in SORTS:
-        alike = (seen for seen in scene.winks if (seen.colour, seen.size) == (colour, size))
+        alike = (seen for seen in likely if (seen.colour, seen.size) == (colour, size))
         for rank, seen in enumerate(sorted(alike, key=lambda seen: math.hypot(*seen.mm))):
             spare[colour] += rank >= len(size.numbers)
             number = size.numbers[rank] if rank < len(size.numbers) else spare[colour]

@@ -16,6 +16,7 @@ from winkeye.calibration.geometry import Points
 from winkeye.rules.equipment import WINKS_PER_COLOUR, Colour, Size
 from winkeye.vision.inventory.scene import Scene
 from winkeye.vision.mat.top_view import Window
+from winkeye.vision.piles.discs import NO_WINK, RADIUS
 from winkeye.vision.piles.seen_winks import Contact, Pile, SeenWink
 
 Features = Sequence[float]
@@ -44,9 +45,12 @@ def chance(name: str, features: Features) -> float:
     return float(special.expit(log_odds(name, features)))
 
 
-def of_a_disc(wink: SeenWink) -> Features:
-    """That a wink of its colour is there."""
-    return 1, *_tempered(wink.margin), wink.chance, math.log1p(wink.strangeness)
+def of_a_disc(wink: SeenWink, pile: Pile, scene: Scene) -> Features:
+    """That a wink of its colour is there. A stamp or a counter may have a wink's shade, but seldom its size too."""
+    fitted_mm = pile.discs.values[pile.discs.rows != NO_WINK, RADIUS][pile.winks.index(wink)]
+    misfit_mm = abs(float(fitted_mm) - scene.appearance.swell_mm - wink.size.radius_mm)
+    from_the_side = math.hypot(*pile.patch.lean) * math.log(len(pile.winks))
+    return 1, *_tempered(wink.margin), wink.chance, math.log1p(wink.strangeness), min(misfit_mm, 3) ** 2, from_the_side
 
 
 def of_a_hint(wink: SeenWink, pile: Pile) -> Features:

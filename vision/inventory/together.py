@@ -36,12 +36,19 @@ class _View:
     numbers: list[int]
     """Of each of its candidates, among those of all the photos."""
 
-    def sharpness(self, place: complex, reach_mm: float = Size.SMALL.radius_mm / 2) -> float:
+    def sharpness(self, place: complex) -> float:
         """Pixels to the millimetre at a place of the first photo's, or 0 if that is out of sight."""
-        scene, own = self.weighed.scene, (place - self.shift) / self.turn
-        mm = np.array([own.real, own.imag]) + (scene.pot.base_mm if scene.pot else 0)
-        is_blind = scene.blind_in(Window.spanning(mm - reach_mm, mm + reach_mm, 0.5)).any()
-        return 0.0 if is_blind else scene.survey.calibration.px_per_mm(mm)
+        scene, (mm, window) = self.weighed.scene, self._round(place, Size.SMALL.radius_mm / 2)
+        return 0.0 if scene.blind_in(window).any() else scene.survey.calibration.px_per_mm(mm)
+
+    def shows_bare_felt(self, place: complex) -> bool:
+        scene, (_, window) = self.weighed.scene, self._round(place, _BARE_MM)
+        return not (scene.blind_in(window) | window.resample_mask(scene.survey.things, scene.survey.window)).any()
+
+    def _round(self, place: complex, reach_mm: float) -> tuple[Points, Window]:
+        pot, own = self.weighed.scene.pot, (place - self.shift) / self.turn
+        mm = np.array([own.real, own.imag]) + (pot.base_mm if pot else 0)
+        return mm, Window.spanning(mm - reach_mm, mm + reach_mm, 0.5)
 
 
 def combined(photos: Sequence[WeighedScene], names: Sequence[str]) -> Evidence:
@@ -89,7 +96,7 @@ def _check_one_position(views: Sequence[_View], discs: Sequence[Candidate], name
         for number, each in zip(view.numbers, view.weighed.evidence.candidates, strict=True):
             for other, other_name in zip(views, names, strict=True) if sum(each.weights) > _PLAIN else ():
                 is_bare = abs(places[other.numbers] - places[number]).min(initial=np.inf) > _BARE_MM
-                if is_bare and other.sharpness(places[number], _BARE_MM):
+                if is_bare and other.shows_bare_felt(places[number]):
                     colour, size = SORTS[int(np.argmax(each.weights))]
                     raise WinkeyeError(
                         "different_positions",

@@ -55,7 +55,7 @@ def weighed(scene: Scene) -> WeighedScene:
         HidingPlace(spot.state, rounded(weights), numbers.get(spot.under), numbers.get(spot.on), spot.is_blind)
         for spot, weights in spots
     )
-    candidates = tuple(_candidate(scene, wink) for wink in scene.winks)
+    candidates = tuple(_candidate(scene, wink, pile) for pile in scene.piles for wink in pile.winks)
     evidence = Evidence(candidates, tuple(pairs), tuple(places), tuple(_in_pot(scene, colour) for colour in Colour))
     return WeighedScene(scene, evidence, [spot for spot, _ in spots])
 
@@ -103,9 +103,9 @@ def likely_spots(scene: Scene) -> Iterator[Spot]:
             yield from [Spot(Cover.ON_TOP, State.SQUOPPED, weights / 2, wink.mm, other, wink)] * bool(other)
 
 
-def _candidate(scene: Scene, wink: SeenWink) -> Candidate:
+def _candidate(scene: Scene, wink: SeenWink, pile: Pile) -> Candidate:
     mm, pixel = _point(np.array(scene.from_pot(wink.mm))), _point(wink.pixel)
-    there, sized = odds.log_odds("disc", odds.of_a_disc(wink)), odds.chance("size", odds.of_a_size(wink))
+    there, sized = odds.log_odds("disc", odds.of_a_disc(wink, pile, scene)), odds.chance("size", odds.of_a_size(wink))
     return Candidate(rounded(_sort_weights(wink, there, sized)), mm, pixel, unplayed_chance(scene, wink))
 
 

@@ -53,8 +53,13 @@ class Search:
         self.flips: dict[tuple[int, int], Trial] = {}
         self._tried: dict[tuple[object, ...], Rival] = {}
         self.guess = Guess(self.fitter, self.fitter.fit(first_guess(patch, self.fitter), steps=7))
-        self._candidates = [*patch.detections, *self._renamed()]
+        self._candidates = list(patch.detections)
+        self._candidates += self._renamed()
         self._descend(free=True)
+        # A disc that has been added since may be there for its outline, and have another colour.
+        if renamed := self._renamed():
+            self._candidates += renamed
+            self._descend(free=True)
 
     @property
     def discs(self) -> Discs:
@@ -65,15 +70,17 @@ class Search:
         self.guess = self.guess.moved_to(rival.discs)
         self._descend(free=False)
 
-    def _renamed(self) -> Iterator[Detection]:
+    def _renamed(self) -> list[Detection]:
         nearest = self.fitter.appearance.palette.distances(self.discs.values[:, SHADE]).argmin(axis=0)
-        for disc, row, its_row in zip(self.discs.detections, nearest, self.discs.rows, strict=True):
-            renamed = replace(disc, colour=list(Colour)[row], chance=_MISNAMED_CHANCE)
-            is_offered = any(
-                other.colour is renamed.colour and are_rivals(disc, other) for other in self.patch.detections
-            )
-            if its_row not in (row, NO_WINK) and not is_offered:
-                yield renamed
+        misnamed = (
+            replace(disc, colour=list(Colour)[row], chance=_MISNAMED_CHANCE)
+            for disc, row, its_row in zip(self.discs.detections, nearest, self.discs.rows, strict=True)
+            if its_row not in (row, NO_WINK)
+        )
+        offered = self._candidates
+        return [
+            new for new in misnamed if not any(old.colour is new.colour and are_rivals(new, old) for old in offered)
+        ]
 
     def _descend(self, free: bool) -> None:
         for _ in range(2 + len(self.discs)):
