@@ -6,9 +6,9 @@ import PIL.Image
 import pytest
 from fastapi.testclient import TestClient
 
+from tests.apps import create_app
 from tests.recorder.stand_ins import eventually, jpeg_of, with_noise
 from winkeye.api import limits
-from winkeye.api.app import create_app
 from winkeye.recorder.cameras.addresses import parse_source
 
 CAMERA = "/api/tables/1/camera"
@@ -66,7 +66,7 @@ def test_the_link_sends_frames_to_its_own_table_and_does_nothing_else(scorer, sp
         (method, re.sub(r"{\w+}", "1", path))
         for path, methods in spectator.get("/openapi.json").json()["paths"].items()
         for method in methods
-        if (method != "get" and not path.startswith("/api/score")) or re.search("camera|report|links", path)
+        if not path.startswith("/api/score") and (method != "get" or re.search("camera|report|links", path))
     ]
     allowed = [each for each in guarded if spectator.request(*each, headers=bearer(key)).status_code != 401]
     assert allowed == [("post", f"{CAMERA}/frames")]
