@@ -29,6 +29,10 @@ _WORDS = {
     State.UNPLAYED: "not played",
     State.UNSEEN: "off the mat",
 }
+_WRONG_COLOURS = (
+    "The corners show more winks of a colour than there can be, so the camera may be misreading colours. "
+    "Check the position against the mat."
+)
 _NO_COLOUR = "The picture has lost its colour, so shots may be missed. Check the position against the mat."
 
 
@@ -133,6 +137,8 @@ def _unexplained(leader: Hypothesis, beam: Beam, view: View) -> Iterator[Doubt]:
         if is_missed or beam.dropped.get(number, 0) > WORTH_ASKING:
             message = f"The camera can't make out a {named(winks[number])}. Check that it is where it is drawn."
             yield Doubt(DoubtKind.HIDDEN, (winks[number].id,), message)
+    if leader.fit.crowded_corners > 2 * _PLAIN:
+        yield Doubt(DoubtKind.COLOUR, tuple(w.id for w in winks if w.state is not State.POTTED), _WRONG_COLOURS)
     lasting = (t.disc for t, cost in leader.fit.strays.items() if cost > _PLAIN and t.seen_s - t.first_s > _LASTING_S)
     for colour, size in dict.fromkeys((disc.colour, disc.size) for disc in lasting):
         message = (
