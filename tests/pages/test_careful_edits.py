@@ -353,6 +353,8 @@ def test_a_rehearsal_passes_on_a_render_and_blames_the_light_on_a_dark_one(own_s
         tap(page, "Check it")
         steps = page.locator(".rehearsal li")
         expect(steps.first).to_contain_text("too dark")
+        # The camera may have given its first sight of the mat before the rehearsal began.
+        before = own_server.state()["event_count"]
         with zipfile.ZipFile(saved(page, "Save a report of the rehearsal")) as report:
             assert "bring_in.jpg" in report.namelist()
 
@@ -372,4 +374,5 @@ def test_a_rehearsal_passes_on_a_render_and_blames_the_light_on_a_dark_one(own_s
         expect(page.locator(".rehearsal")).to_contain_text("Every step passed")
         pinch_out(page, *centre(page.locator(".marked")))
         assert frame(page.locator(".marked"))[2] < image.shape[1]
-        assert own_server.state()["event_count"] == 0
+        assert own_server.state()["event_count"] == before
+        assert own_server.state()["last_shot"] is None
