@@ -47,7 +47,7 @@ export function winksMeant(choice, winks) {
  * @param {(Element | false)[]} pictures One for each choice.
  * @param {(picks: number[]) => void} answer
  */
-export function answers(choices, pictures, answer) {
+export function answerControls(choices, pictures, answer) {
   if (!choices.length)
     return [
       hint("Look at the mat, and correct the winks if they are wrong."),

@@ -5,7 +5,7 @@ import { hint } from "../lib/forms.js";
 import { Problem } from "../lib/problem.js";
 import { singly } from "../lib/taps.js";
 import { plural } from "../lib/words.js";
-import { answers, isPictured, isPotCard } from "./answers.js";
+import { answerControls, isPictured, isPotCard } from "./answers.js";
 
 // A doubt that a shot has only repeated is the same question.
 const keyOf = (doubt) => JSON.stringify({ ...doubt, is_repeat: undefined });
@@ -118,7 +118,7 @@ export class Questions {
         about && h("p", {}, about),
         !doubt.changes_score && hint("No count depends on this."),
       ),
-      h("div", { class: "answers" }, answers(doubt.choices, pictures, answer)),
+      h("div", { class: "answers" }, answerControls(doubt.choices, pictures, answer)),
     );
   }
 }
