@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from winkeye.readings.narrowing import News
 from winkeye.rules.equipment import WINKS_PER_COLOUR, Colour
-from winkeye.rules.evidence import NO_WINK, SORTS, Candidate, Evidence, Pair, Relation, Topic
+from winkeye.rules.evidence import NO_WINK, SORTS, Candidate, Evidence, HidingPlace, Pair, Relation, Topic
 from winkeye.rules.position import State, Wink
 
 T = TypeVar("T")
@@ -16,6 +16,8 @@ T = TypeVar("T")
 _VOUCHED = 1e11
 # Said to be covered, a wink's own hiding places are drawn this much more often, so that some draws do cover it.
 _LEAST_COVER_WEIGHT = 0.05
+# That a pile is misread in a way that the odds don't allow for. Its log odds are then halved.
+_MISREAD = 0.03
 
 
 def given(evidence: Evidence, topic: Topic, number: int, value: int) -> Evidence:
@@ -41,6 +43,39 @@ def given(evidence: Evidence, topic: Topic, number: int, value: int) -> Evidence
         vouched = tuple(_VOUCHED * weight / (max(weights) or 1) for weight in weights)
         evidence = _changed(evidence, index, weights=vouched, unplayed=0.0)
     return replace(evidence, pairs=_with(evidence.pairs, number, replace(pair, chances=_only(value, len(Relation)))))
+
+
+def surprised(evidence: Evidence, topic: Topic, number: int, likelihood: float) -> Evidence:
+    """The less likely an answer was, the less the rest of its pile is to be trusted."""
+    if topic in (Topic.POT, Topic.UNSEEN, Topic.BASELINE):
+        return evidence
+    pile = _pile_of(evidence, evidence.pairs[number].first if topic is Topic.PAIR else number)
+    power = 1 - _MISREAD / (_MISREAD + likelihood) / 2
+
+    def doubted(disc: Candidate) -> Candidate:
+        return replace(disc, weights=tuple(each**power if 1 < each < _VOUCHED / 1e3 else each for each in disc.weights))
+
+    def loosened(pair: Pair) -> Pair:
+        return replace(pair, chances=tuple(each**power / sum(c**power for c in pair.chances) for each in pair.chances))
+
+    def likelier(cover: HidingPlace) -> HidingPlace:
+        weights = tuple(max(each, each**power * _LEAST_COVER_WEIGHT ** (1 - power)) for each in cover.weights)
+        return replace(cover, weights=weights)
+
+    return replace(
+        evidence,
+        candidates=tuple(doubted(each) if n in pile else each for n, each in enumerate(evidence.candidates)),
+        pairs=tuple(loosened(each) if each.first in pile else each for each in evidence.pairs),
+        places=tuple(likelier(each) if each.on in pile else each for each in evidence.places),
+    )
+
+
+def _pile_of(evidence: Evidence, number: int) -> list[int]:
+    pile = [number]
+    for each in pile:
+        near = {pair.first + pair.second - each for pair in evidence.pairs if each in (pair.first, pair.second)}
+        pile += near.difference(pile)
+    return pile
 
 
 def with_news(evidence: Evidence, news: News) -> Evidence:

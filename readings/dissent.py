@@ -64,7 +64,11 @@ class Dissent:
         is_bared = (self.drawn[Topic.PAIR] != Relation.APART)[:, None] & is_restacked[ends].any(axis=1)
         lower = np.where(explanations.pairs == Relation.OVER, is_restacked[ends[:, 1]], is_restacked[ends[:, 0]])
         is_covering = (explanations.pairs != Relation.APART) & lower
+        colours = np.arange(len(Colour))[:, None, None]
+        is_mine = (explanations.sorts // 2 == colours) | (self.drawn[Topic.DISC][:, None] // 2 == colours)
         return differs | {
+            # Where a disc is no wink, the wink is elsewhere. The disc is the thing to ask about.
+            Topic.UNSEEN: differs[Topic.UNSEEN] & ~(is_recoloured & is_mine).any(axis=1),
             Topic.DISC: is_recoloured,
             Topic.BASELINE: differs[Topic.BASELINE] & ~is_recoloured,
             Topic.PAIR: differs[Topic.PAIR] & (is_bared | is_covering) & ~is_recoloured[ends].any(axis=1),

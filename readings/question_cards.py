@@ -10,6 +10,8 @@ from winkeye.rules.equipment import WINKS_PER_COLOUR, Colour
 from winkeye.rules.evidence import NO_WINK, SORTS, Relation, Topic
 from winkeye.rules.position import FULL_SET, State, Wink
 
+# A count of unseen winks that the drawing has no room for is offered from this chance up.
+_WORTH_OFFERING = 0.005
 _MESSAGES = {
     DoubtKind.POT: "How many of each colour are in the pot?",
     DoubtKind.BASELINE: "The marked winks lie by a baseline. Have they been played?",
@@ -120,7 +122,7 @@ def _unseen(dissent: Dissent, number: int) -> Doubt:
     colour, chances = list(Colour)[number], dissent.chances((Topic.UNSEEN, number), WINKS_PER_COLOUR + 1)
     mine = [wink for wink in dissent.supposed if wink.colour is colour and wink.state is not State.POTTED]
     mine.sort(key=lambda wink: wink.state is not State.FREE)
-    most = max(len(mine), *(count for count, chance in enumerate(chances) if chance), 1)
+    most = max(len(mine), *(count for count, chance in enumerate(chances) if chance > _WORTH_OFFERING), 1)
 
     def answer(count: int) -> Answer:
         rest = (_unplaced(wink, State.UNSEEN) if wink.state is State.FREE else wink for wink in mine[count:])

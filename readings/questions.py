@@ -37,6 +37,8 @@ def questions(dissent: Dissent, most: int | None = None) -> tuple[Doubt, ...]:
 
     def ask(rows: Sequence[Row], changes_points: bool | None = None) -> None:
         nonlocal agreeing
+        # What the photo shows is put right before a person is asked what it leaves out.
+        rows = sorted(rows, key=lambda row: row[0] is Topic.UNSEEN)
         settled = np.any([dissent.causes[topic][index] for topic, index in rows], axis=0) & agreeing
         if changes_points is None:
             changes_points = dissent.weight(settled & on_score) > _AIM / 2
@@ -53,7 +55,9 @@ def questions(dissent: Dissent, most: int | None = None) -> tuple[Doubt, ...]:
         ask([(Topic.POT, colour) for colour in range(len(Colour))])
     if rows := list(_covering(dissent, [Topic.BASELINE], dissent.on_counts, agreeing)):
         ask(rows)
-    if rows := [*unseen, *_covering(dissent, _ON_THE_MAT, on_score, agreeing, unseen)][:_MOST_ROWS]:
+    # The card for winks out of view must be answered anyway, so it has room for what only changes the counts.
+    at_stake = dissent.on_counts if unseen else on_score
+    if rows := [*unseen, *_covering(dissent, _ON_THE_MAT, at_stake, agreeing, unseen)][:_MOST_ROWS]:
         ask(rows, changes_points=True)
     if rows := list(_covering(dissent, _ON_THE_MAT, dissent.on_counts, agreeing))[:_MOST_ROWS]:
         ask(rows, changes_points=False)

@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import cached_property
 
 from winkeye.readings.best_guess import best_guess
-from winkeye.readings.conditioning import given, with_news
+from winkeye.readings.conditioning import given, surprised, with_news
 from winkeye.readings.dissent import NEGLIGIBLE, Dissent, dissent_from
 from winkeye.readings.editing import edited, edits_from_json
 from winkeye.readings.narrowing import News, narrowed
@@ -159,6 +159,8 @@ class Reading:
         for choice, answer in sorted(picked, key=lambda each: each[1] is not each[0].answers[0]):
             value = choice.answers[0].value if answer.none else answer.value
             assert choice.about and value is not None
+            if answer is not choice.answers[0]:
+                evidence = surprised(evidence, *choice.about, answer.likelihood)
             evidence = given(evidence, *choice.about, value)
         position, evidence = best_guess(evidence)
         return self._with(position, evidence, self._listed)

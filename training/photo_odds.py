@@ -55,7 +55,9 @@ class Examples:
                 covers = {over for over, under in squops if under == found[seen]["id"]}
                 self.rows["cover"].append((odds.of_a_cover(seen, pile, scene), bool(covers and not covers & ids)))
                 on_top |= set() if covers & ids else covers
-            for contact in (each for each in pile.contacts if each.over in found and each.under in found):
+            # A disc that lies over two winks of its colour could be either, so it says nothing of how pairs are judged.
+            plain = {seen for seen in pile.winks if seen in found and not _matched([seen], unfound)}
+            for contact in (each for each in pile.contacts if each.over in plain and each.under in plain):
                 pair = found[contact.over]["id"], found[contact.under]["id"]
                 if "unplayed" not in (found[contact.over]["state"], found[contact.under]["state"]):
                     touches = pair in squops or pair[::-1] in squops

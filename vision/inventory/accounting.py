@@ -20,8 +20,6 @@ from winkeye.vision.piles.seen_winks import SeenWink
 
 # A disc with this weight is there some 99 times in 100.
 _PLAIN = 25.0
-# A colour that shows in the pot is there, unless it has this chance of being the pot's own.
-_PLAINLY_POTTED = 0.05
 
 
 def account_for(scenes: Sequence[Scene], names: Sequence[str] = ()) -> Reading:
@@ -67,10 +65,7 @@ def _extra_discs(evidence: Evidence, position: Position) -> Iterator[Doubt]:
     """Any of the discs could be the stranger, so that colour's count is open until a person has looked."""
     for number, colour in enumerate(Colour):
         plain = sum(sum(each.weights[2 * number : 2 * number + 2]) > _PLAIN for each in evidence.candidates)
-        if (
-            plain + bool(evidence.pot[number].pixel and evidence.pot[number].chances[0] < _PLAINLY_POTTED)
-            > WINKS_PER_COLOUR
-        ):
+        if plain > WINKS_PER_COLOUR:
             message = (
                 f"There are more {colour} discs in view than a set has. "
                 "Take away the one that is no wink, or check that the right ones are counted."

@@ -54,6 +54,7 @@ class Cover(StrEnum):
     NOTHING = "nothing"
     HAND = "hand"
     FRAME = "frame"
+    CLOSE_UP = "close_up"
     HINT = "hint"
     ON_TOP = "on_top"
 
@@ -70,7 +71,7 @@ class Spot:
 
     @property
     def is_blind(self) -> bool:
-        return self.cover in (Cover.HAND, Cover.FRAME)
+        return self.cover in (Cover.HAND, Cover.FRAME, Cover.CLOSE_UP)
 
 
 def hiding_spots(scene: Scene) -> Iterator[Spot]:
@@ -90,7 +91,8 @@ def hiding_spots(scene: Scene) -> Iterator[Spot]:
         likeness = {size: _IN_GLARE * squidger.chance * (abs(mm) < _SAME_SIZE_MM) for size, mm in spare_mm.items()}
         yield Spot(Cover.GLARE, State.FREE, _by_size(likeness), squidger.apparent_mm)
     beyond = _ANYWHERE * (not scene.pot) + _OUTSIDE_A_CLOSE_UP * (not survey.calibration.mat)
-    for cover, mask, more in ((Cover.HAND, scene.hidden, 0.0), (Cover.FRAME, ~survey.shown, beyond)):
+    edge = Cover.FRAME if survey.calibration.mat else Cover.CLOSE_UP
+    for cover, mask, more in ((Cover.HAND, scene.hidden, 0.0), (edge, ~survey.shown, beyond)):
         in_play, waiting = (np.array([_behind(scene, mask, size) for size in Size]) + more * np.array([1, 0.5])).T
         for state, chances in (
             (State.FREE, in_play * _FREE_OUT_OF_VIEW),

@@ -28,6 +28,8 @@ _OUT_OF_THE_POT = 20
 _LEAST = 1e-6
 # A disc whose colour is plainer than these log odds is given no other.
 _PLAIN_COLOUR = 10.0
+# However plain it is, a disc may be a stranger to the set, so its log odds are no more than these.
+_SUREST_DISC = 8.0
 # That a faint disc has the size that it seems to.
 _HINTED_SIZE = 0.7
 _OF_EACH_SORT = np.array([len(size.numbers) for _, size in SORTS])
@@ -105,7 +107,8 @@ def likely_spots(scene: Scene) -> Iterator[Spot]:
 
 def _candidate(scene: Scene, wink: SeenWink, pile: Pile) -> Candidate:
     mm, pixel = _point(np.array(scene.from_pot(wink.mm))), _point(wink.pixel)
-    there, sized = odds.log_odds("disc", odds.of_a_disc(wink, pile, scene)), odds.chance("size", odds.of_a_size(wink))
+    there = -float(np.logaddexp(-odds.log_odds("disc", odds.of_a_disc(wink, pile, scene)), -_SUREST_DISC))
+    sized = odds.chance("size", odds.of_a_size(wink))
     return Candidate(rounded(_sort_weights(wink, there, sized)), mm, pixel, unplayed_chance(scene, wink))
 
 
