@@ -73,9 +73,10 @@ def _sources(track: Track, hypothesis: Hypothesis, view: View) -> Iterator[tuple
     for colour in filter(None, (track.disc.colour, track.disc.next_colour)):
         for number in OF_COLOUR[colour]:
             place, match = hypothesis.layout.places[number], fit.matches.get(number)
-            if match and match.odds > 0 and not match.is_hidden and number not in fit.shifts:
+            left_behind = match.surprise if match and not match.is_hidden and number not in fit.shifts else 0.0
+            if left_behind > _WINDOW / 2:
                 continue
-            cost = _EACH_MOVE + _ROUGH_COSTS[place.where] + track.cost_as(colour, WINKS[number].size)
+            cost = left_behind + _EACH_MOVE + _ROUGH_COSTS[place.where] + track.cost_as(colour, WINKS[number].size)
             cost += unchanged_cost(number, place, since_s, view) / 2 + _faintness(track)
             yield cost - fit.misses.get(number, 0.0), number
 

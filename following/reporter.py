@@ -117,7 +117,7 @@ class Reporter:
 
     def _patience_s(self, leader: Hypothesis, beam: Beam, view: View) -> float:
         new = leader.history[len(self.told) :]
-        if any(step.kind in _DRASTIC for step in new):
+        if leader.shots < self.shots or any(step.kind in _DRASTIC for step in new):
             return _LASTING_S
         if leader.last.stage is Stage.PLAY and any(
             leader.layout.places[n].where is Where.LOST for n in leader.last.moved

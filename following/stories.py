@@ -193,13 +193,13 @@ def _clearing_cost(last: Step, moves: Moves) -> float:
     was, after = last.layout.places, last.layout.moved(moves)
 
     def is_like_play(number: int, to: Place) -> bool:
+        if any(number in pair for pair in after.squops):
+            return True
         if to.where is not Where.MAT or was[number].where is Where.POT:
             return to.where is Where.POT
         start = was[number].mm
         is_near = start and to.mm and math.dist(start, to.mm) < _LONGEST_PARTING_MM
-        return not (is_near and any(number in pair for pair in last.layout.contacts)) or any(
-            number in pair for pair in after.squops
-        )
+        return not (is_near and any(number in pair for pair in last.layout.contacts))
 
     like_play = sum(is_like_play(number, to) for number, to in moves.items())
     return costs.SHOT + costs.EACH_CLEARING_MOVE * len(moves) + costs.LIKE_PLAY * like_play

@@ -151,7 +151,9 @@ class View:
             )
             if track := max(near, key=lambda track: track.odds, default=None):
                 reread.remove(track)
-                track.disc, track.odds = disc, track.odds + _LATEST_LOOK_WEIGHT * (disc.odds - track.odds)
+                # Earlier looks were at something else, if the picture has changed since.
+                weight = 1 if self.has_changed(disc.mm, 0, track.seen_s) else _LATEST_LOOK_WEIGHT
+                track.disc, track.odds = disc, track.odds + weight * (disc.odds - track.odds)
             else:
                 in_corner = not is_in_play(disc, self.mat)
                 track = Track(next(self._numbers), disc, disc.odds, in_corner, now_s, now_s, self._bare_s(disc))
