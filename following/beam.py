@@ -8,6 +8,7 @@ from winkeye.following import costs
 from winkeye.following.hypotheses import Hypothesis, Stage
 from winkeye.following.layout import Where
 from winkeye.following.proposals import arrival_cost, proposals, residue
+from winkeye.following.shots import STORY_WINDOW
 from winkeye.following.stories import going_home, histories
 from winkeye.following.tracks import View
 from winkeye.rules.play.game import Game
@@ -120,7 +121,7 @@ def _extended(
         affordable = sorted((t for t in tellings if t.cost < budgets[t.steps[-1].stage]), key=lambda each: each.cost)
         stages: set[Stage] = set()
         for rank, each in enumerate(affordable):
-            if each.steps[-1].stage not in stages or (rank < 3 and each.cost < affordable[0].cost + _WINDOW / 2):
+            if each.steps[-1].stage not in stages or (rank < 3 and each.cost < affordable[0].cost + STORY_WINDOW):
                 stages.add(each.steps[-1].stage)
                 yield hypothesis.followed_by(each.steps, moves, arrivals + each.cost, view)
     still_out = sum(track.surprise > 0 for track in hypothesis.fit.matches.values())

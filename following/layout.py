@@ -206,10 +206,13 @@ class Layout:
         if first.mm == second.mm and first.seen != second.seen:
             # One is supposed to be there because the other would hide it.
             return Contact(_SUREST if first.seen else -_SUREST)
-        if self.touches.get(pair, 0) <= 0:
-            return Contact(costs.LANDS_ON_TOP * ((pair[0] in movers) - (pair[1] in movers)))
         ends = ((self.places[number].mm, after.places[number].mm) for number in pair)
-        shifts = [(now[0] - was[0], now[1] - was[1]) if was and now else (0, 0) for was, now in ends]
+        shifts = [(now[0] - was[0], now[1] - was[1]) if was and now else (math.inf, 0) for was, now in ends]
+        if self.touches.get(pair, 0) <= 0:
+            # The one that came from afar lands on one that lay there, even if it knocks that one along.
+            came = [n in movers and math.hypot(*mm) > RADII_MM[n] for n, mm in zip(pair, shifts, strict=True)]
+            came = came if any(came) else [number in movers for number in pair]
+            return Contact(costs.LANDS_ON_TOP * (came[0] - came[1]))
         order, is_whole = self.contacts[pair].order, math.dist(*shifts) < _SAME_SHAPE_MM
         most = costs.LANDS_ON_TOP if is_whole or not all(number in movers for number in pair) else _STILL_IN_ORDER
         return Contact(max(-most, min(order, most)))

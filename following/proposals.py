@@ -9,6 +9,7 @@ from winkeye.following import costs
 from winkeye.following.hypotheses import Hypothesis, Moves, Stage, unchanged_cost
 from winkeye.following.layout import CORNER, LOST, OF_COLOUR, POT, RADII_MM, WINKS, Layout, Place, Where
 from winkeye.following.likelihood import SETTLES_S, miss_cost
+from winkeye.following.shots import carried_to
 from winkeye.following.tracks import Track, View
 from winkeye.rules.equipment import POT_BASE_RADIUS_MM, Colour, Size
 
@@ -138,13 +139,13 @@ def _hiding_places(number: int, hypothesis: Hypothesis, layout: Layout, moves: M
         return
     yield leaving + costs.OFF_THE_MAT, {number: LOST}
     yield leaving + costs.SEEN_WRONGLY / 2, {number: CORNER}
-    carriers = [moves[other].mm for other in was.neighbours(number) if other in moves]
+    carried = list(carried_to(was, number, moves))
     likes = [layout.places[other].mm for other in OF_COLOUR[colour] if other != number]
-    for mm in filter(None, (*carriers, *likes, *_round_the_pot(number, view))):
+    for mm in filter(None, (*carried, *likes, *_round_the_pot(number, view))):
         if view.has_changed(mm, RADII_MM[number], max(hypothesis.last.time_s, view.time_s - 2 * SETTLES_S)):
             move = {number: Place(Where.MAT, mm)}
             cost = miss_cost(was.moved({**moves, **move}), number, view)
-            yield leaving + (costs.CARRIED if mm in carriers else costs.TUCKED_AWAY) + cost, move
+            yield leaving + (costs.CARRIED if mm in carried else costs.TUCKED_AWAY) + cost, move
 
 
 def _round_the_pot(number: int, view: View) -> Iterator[tuple[float, float]]:

@@ -23,7 +23,7 @@ _PUT_BACK_WITHIN_MM, _HAND_ERROR_MM = 60.0, 6.0
 # Nobody lines up and plays a shot sooner after the last, or fetches a wink from the floor sooner than the second.
 _QUICKEST_SHOT_S, _FETCHING_S = 1.0, 2.0
 # A telling that costs this much more than the best is dropped.
-_WINDOW, _MOST_TRIED = 5.0, 4
+STORY_WINDOW, _MOST_TRIED = 5.0, 4
 
 
 @dataclass(frozen=True)
@@ -76,7 +76,7 @@ def shots_for(last: Step, moves: Moves, view: View, budget: float, most: int = _
             left = budget - cost - first.cost
             later = shots_for(first.steps[0], later_moves, view, left, most - 1) if later_moves else [Story(0.0, ())]
             stories += [Story(cost + first.cost + each.cost, first.steps + each.steps) for each in later[:1]]
-            budget = min(budget, *(story.cost + _WINDOW * (most == _MOST_UNSEEN_SHOTS) for story in stories), math.inf)
+            budget = min(budget, *(story.cost + STORY_WINDOW * (most == _MOST_UNSEEN_SHOTS) for story in stories), math.inf)
     return sorted((story for story in stories if story.cost <= budget), key=lambda story: story.cost)
 
 
@@ -188,10 +188,16 @@ def _landing_cost(layout: Layout, number: int, moves: Moves) -> float:
         return costs.OUT_OF_REACH
     if now.where is not Where.MAT or now.track:
         return 0.0
-    is_carried = any(
-        moves[other].track and moves[other].mm == now.mm for other in layout.pile_of([number]) & moves.keys()
-    )
-    return costs.CARRIED if is_carried else costs.TUCKED_AWAY
+    return costs.CARRIED if now.mm in carried_to(layout, number, moves) else costs.TUCKED_AWAY
+
+
+def carried_to(layout: Layout, number: int, moves: Moves) -> Iterator[Point]:
+    """Where a wink would be had it gone with one that was on it: as they lay, or wholly beneath that one."""
+    was = layout.places[number].mm
+    for other in (each for each in layout.neighbours(number) if each in moves and moves[each].track):
+        start, end = layout.places[other].mm, moves[other].mm
+        if was and start and end:
+            yield from ((end[0] + was[0] - start[0], end[1] + was[1] - start[1]), end)
 
 
 def _shortness(was: tuple[Place, ...], moves: Moves) -> float:

@@ -8,7 +8,7 @@ from winkeye.following import costs
 from winkeye.following.hypotheses import Hypothesis, Kind, Moves, Stage, Step
 from winkeye.following.layout import CORNER, WINKS, Layout, Place, Where, outlined
 from winkeye.following.opening import is_practice, practice_cost, squidge_off_winner
-from winkeye.following.shots import Story, due_after, is_by_the_edge, shots_for, span_of
+from winkeye.following.shots import STORY_WINDOW, Story, due_after, is_by_the_edge, shots_for, span_of
 from winkeye.following.tracks import View
 from winkeye.rules.play import turns
 from winkeye.rules.play.game import Game
@@ -50,7 +50,7 @@ def histories(
         yield History(_clearing_cost(last, moves), (*history, _by_hand(Kind.CLEARING, last, moves, view)))
     misreadings = {number: _misreading_cost(history, number, moves, view) for number in moves}
     supposed = {number for number, cost in misreadings.items() if cost < costs.SEEN_WRONGLY}
-    for misread in {frozenset[int](), frozenset(supposed), frozenset(moves)}:
+    for misread in dict.fromkeys((frozenset[int](), frozenset(supposed), frozenset(moves))):
         cost = sum(misreadings[number] for number in misread)
         if misread and cost + costs.SHOT * (len(misread) < len(moves)) > budget:
             continue
@@ -59,10 +59,9 @@ def histories(
         if not rest:
             yield History(cost, past)
         elif not (game.state.is_over and is_latest):
-            yield from (
-                History(cost + each.cost, each.steps)
-                for each in _in_play(past, rest, view, game, is_latest, budget - cost)
-            )
+            for each in _in_play(past, rest, view, game, is_latest, budget - cost):
+                yield History(cost + each.cost, each.steps)
+                budget = min(budget, cost + each.cost + STORY_WINDOW) if each.steps[-1].stage is Stage.PLAY else budget
 
 
 def going_home(hypothesis: Hypothesis, view: View, game: Game) -> Iterator[tuple[History, Moves]]:
