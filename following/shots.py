@@ -76,7 +76,9 @@ def shots_for(last: Step, moves: Moves, view: View, budget: float, most: int = _
             left = budget - cost - first.cost
             later = shots_for(first.steps[0], later_moves, view, left, most - 1) if later_moves else [Story(0.0, ())]
             stories += [Story(cost + first.cost + each.cost, first.steps + each.steps) for each in later[:1]]
-            budget = min(budget, *(story.cost + STORY_WINDOW * (most == _MOST_UNSEEN_SHOTS) for story in stories), math.inf)
+            budget = min(
+                budget, *(story.cost + STORY_WINDOW * (most == _MOST_UNSEEN_SHOTS) for story in stories), math.inf
+            )
     return sorted((story for story in stories if story.cost <= budget), key=lambda story: story.cost)
 
 

@@ -18,7 +18,7 @@ from winkeye.recorder.processes import Pipe
 from winkeye.rules.equipment import Mat
 from winkeye.rules.errors import WinkeyeError
 from winkeye.rules.formats.event_json import event_to_json
-from winkeye.rules.formats.record_json import record_from_json, record_to_json
+from winkeye.rules.formats.record_json import FORMAT, record_from_json, record_to_json
 from winkeye.rules.play.events import Pause
 from winkeye.rules.play.game import Game, replay
 from winkeye.rules.play.record import Record
@@ -30,7 +30,7 @@ LARGEST_RECORD, MOST_EVENTS = 4 * 2**20, 5000
 MOST_VALUES = 400_000
 # The server parses an event at one go, and no other thread runs meanwhile. A shot is about 3 KB.
 LARGEST_EVENT = 64 * 2**10
-# All but the events.
+# All but the events and their notes.
 LARGEST_HEADING = 16 * 2**10
 
 _NO_GAME = "No game is that long. Take out what isn't the game's, or save it again from the game's page."
@@ -126,11 +126,16 @@ def _check_size(record: object, text: str, name: str) -> None:
     if sum(map(text.count, ",[{")) > MOST_VALUES:
         raise _too_large(f"{name} has over {MOST_VALUES:,} values. {_NO_GAME}")
     if isinstance(record, dict):
-        if isinstance(events := record.get("events"), list) and len(events) > MOST_EVENTS:
-            raise _too_large(f"{name} has over {MOST_EVENTS:,} events. {_NO_GAME}")
-        if isinstance(events, list) and any(len(json.dumps(event)) > LARGEST_EVENT for event in events):
+        for kind in ("events", "notes"):
+            if isinstance(items := record.get(kind), list) and len(items) > MOST_EVENTS:
+                raise _too_large(f"{name} has over {MOST_EVENTS:,} {kind}. {_NO_GAME}")
+        if isinstance(events := record.get("events"), list) and any(
+            len(json.dumps(event)) > LARGEST_EVENT for event in events
+        ):
             raise _too_large(f"{name} has an event of over {LARGEST_EVENT // 2**10} KB. Leave out its extra fields.")
-        if len(json.dumps(record | {"events": []})) > LARGEST_HEADING:
+        # An older format's field of that name is no list of notes, and would be stored as it came.
+        notes: dict[str, object] = {"notes": []} if record.get("format") == FORMAT else {}
+        if len(json.dumps(record | {"events": []} | notes)) > LARGEST_HEADING:
             raise _too_large(f"{name} has over {LARGEST_HEADING // 2**10} KB besides its events. Leave that out.")
 
 

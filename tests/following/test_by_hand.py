@@ -197,6 +197,18 @@ def test_a_warm_up_is_no_game(new_match):
     assert (match.past, match.shots) == ([], [])
 
 
+def test_naming_the_starter_does_not_make_shots_of_a_squidge_off(new_match):
+    match = new_match(Game.new(first=Colour.GREEN))
+    for name, mm in SQUIDGE_OFF.items():
+        match.play({name: mm})
+    match.stage.winks = at_home(MAT)
+    match.wait(3)
+    match.play({"green-1": (100, 60)})
+    assert match.past == []
+    assert match.colours == ["green"]
+    assert match.flags == []
+
+
 def test_the_starters_second_shot_may_move_a_wink_in_play_with_no_squidge_off(new_match):
     match = new_match(Game.new())
     for name, mm in SQUIDGE_OFF.items():

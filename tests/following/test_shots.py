@@ -1,6 +1,9 @@
+from dataclasses import replace
+
 import pytest
 
 from tests.following.match import Match
+from training.simulation.reader_errors import FLAWLESS
 from winkeye.rules.equipment import Colour
 from winkeye.rules.formats.record_json import record_from_json, record_to_json
 from winkeye.rules.play.game import Game, replay
@@ -34,6 +37,12 @@ def test_winks_that_just_touch_are_a_doubt_that_one_tap_settles(midgame):
     midgame.answer("close_call", labels.index("They are apart"))
     midgame.play({"green-3": (200, -150)})
     assert (midgame.tiddlies, midgame.doubts) == ([2, 2, 2, 2], ())
+
+
+def test_a_wink_that_knocks_another_along_lands_on_top_of_it(midgame):
+    midgame.camera.errors = replace(FLAWLESS, order_odds=(0.0,))
+    midgame.play({"green-1": (125, -80), "blue-1": (112, -80)})
+    assert midgame.tiddlies == [2, 1, 2, 2]
 
 
 def test_a_pot_earns_another_shot(midgame):

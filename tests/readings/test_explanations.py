@@ -92,6 +92,20 @@ def test_a_wink_that_may_have_an_unseen_one_on_it_is_asked_about():
     assert answered(reading, cover=1, unseen=1).tiddlies == {"blue": 6, "green": 5, "red": 6, "yellow": 6}
 
 
+def test_a_surprising_answer_puts_the_rest_of_its_pile_in_doubt():
+    pairs = [("blue-1", "green-1", (0.97, 0.0, 0.03)), ("green-1", "red-1", (0.997, 0.003, 0.0))]
+    reading = Reading.of(evidence(pairs=[*pairs, ("green-1", "yellow-1", (0.995, 0.0, 0.005))]))
+    [first, *rest] = reading.doubts[0].choices
+    parted = reading.settled(0, [[answer.label for answer in first.answers].index("They are apart"), *[0] * len(rest)])
+    assert answered(reading).certain
+    assert not parted.certain
+
+
+def test_a_disc_that_may_be_no_wink_is_asked_about_before_the_wink_that_would_then_be_unseen():
+    reading = Reading.of(evidence(weak={"blue-4": 0.1}, places=[UNDER_RED, BEHIND_THE_POT]))
+    assert [choice.about[0] for choice in reading.doubts[0].choices] == ["disc"]
+
+
 def test_many_slight_doubts_add_up():
     pairs = [(f"blue-{n}", f"green-{n}", (0.994, 0.0, 0.006)) for n in range(1, 7)]
     assert Reading.of(evidence(pairs=pairs[:1])).certain

@@ -31,7 +31,7 @@ class _Pile:
 
 class Camera:
     def __init__(self, errors: ReaderErrors, rng: Generator, pot_colour: Colour | None = None) -> None:
-        self._errors, self._rng, self._pot_colour = errors, rng, pot_colour
+        self.errors, self._rng, self._pot_colour = errors, rng, pot_colour
         self._keys, self._last_s = count(), -math.inf
         self._piles: list[_Pile] = []
         self._pot: tuple[object, PotView] | None = None
@@ -73,7 +73,7 @@ class Camera:
         return float(np.interp(self._rng.random(), np.linspace(0, 1, len(quantiles)), quantiles))
 
     def _read(self, lie: tuple[tuple[str, Point], ...], table: Table) -> _Pile:
-        errors, rng, discs, pile = self._errors, self._rng, {}, _Pile(lie)
+        errors, rng, discs, pile = self.errors, self._rng, {}, _Pile(lie)
         for name, mm in lie:
             wink, group = FULL_SET[name], group_of(table.showing(name) if table.winks.get(name) == mm else 1.0)
             if rng.random() < errors.found[group]:
@@ -98,7 +98,7 @@ class Camera:
     def _disc(self, colour: Colour, size: Size, mm: Point, offset_mm: float, odds: float, group: int) -> Disc:
         angle = self._rng.uniform(0, 2 * math.pi)
         seen = round(mm[0] + offset_mm * math.cos(angle), 2), round(mm[1] + offset_mm * math.sin(angle), 2)
-        error_mm = max(float(np.median(self._errors.offsets_mm[group])) / 2, 0.1)
+        error_mm = max(float(np.median(self.errors.offsets_mm[group])) / 2, 0.1)
         return Disc(
             next(self._keys), colour, size, seen, (seen[0], -seen[1]), error_mm, round(odds, 2), 2.0 + 2 * group
         )
@@ -110,7 +110,7 @@ class Camera:
             shown_mm2[FULL_SET[name].colour] += (
                 math.pi * radius_mm(name) ** 2 * share_showing(mm, radius_mm(name), covers)
             )
-        noise = self._rng.uniform(0.8, 1.1, len(Colour)) if self._errors.phantoms else np.ones(len(Colour))
+        noise = self._rng.uniform(0.8, 1.1, len(Colour)) if self.errors.phantoms else np.ones(len(Colour))
         blended = [self._rng.uniform(0, 2 * _BLENDED_SHARE) if each is self._pot_colour else 1 for each in Colour]
         areas_mm2 = tuple((np.array(list(shown_mm2.values())) * noise * blended).round(1).tolist())
         return PotView(table.pot_mm, table.pot_mm, areas_mm2, 1.0, self._pot_colour)

@@ -30,6 +30,8 @@ _LEAST = 1e-6
 _PLAIN_COLOUR = 10.0
 # However plain it is, a disc may be a stranger to the set, so its log odds are no more than these.
 _SUREST_DISC = 8.0
+# The share of its log odds that a pair keeps, in a pile that was not fully searched.
+_IF_CUT_SHORT = 0.5
 # That a faint disc has the size that it seems to.
 _HINTED_SIZE = 0.7
 _OF_EACH_SORT = np.array([len(size.numbers) for _, size in SORTS])
@@ -68,8 +70,9 @@ def rounded(weights: Iterable[float]) -> tuple[float, ...]:
 
 
 def pair_chances(contact: Contact, pile: Pile) -> tuple[float, float, float]:
-    touching = odds.chance("touch", odds.of_a_touch(contact, pile))
-    as_seen = odds.chance("order", odds.of_an_order(contact, pile))
+    trust = _IF_CUT_SHORT if pile.is_cut_short else 1
+    touching = float(special.expit(trust * odds.log_odds("touch", odds.of_a_touch(contact, pile))))
+    as_seen = float(special.expit(trust * odds.log_odds("order", odds.of_an_order(contact, pile))))
     return touching * as_seen, touching * (1 - as_seen), 1 - touching
 
 

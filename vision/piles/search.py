@@ -51,6 +51,7 @@ class Search:
         self.trials: list[Trial] = []
         """Those that remove a disc, add one or do both."""
         self.flips: dict[tuple[int, int], Trial] = {}
+        self.is_cut_short = False
         self._tried: dict[tuple[object, ...], Rival] = {}
         self.guess = Guess(self.fitter, self.fitter.fit(first_guess(patch, self.fitter), steps=7))
         self._candidates = list(patch.detections)
@@ -117,6 +118,7 @@ class Search:
         known = self._tried.get(key)
         if known is None or known.margin < -_SMALLEST_GAIN:
             self._effort.moves -= len(discs) > 1
+            self.is_cut_short |= self._effort.moves <= 0 and len(discs) > 1
             # With no time to try it, it is as likely as not.
             self._tried[key] = move() if self._effort.moves > 0 else Rival(discs)
         return Trial(self._tried[key], move)

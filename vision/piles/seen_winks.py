@@ -81,6 +81,8 @@ class Pile:
     winks: tuple[SeenWink, ...]
     contacts: tuple[Contact, ...]
     hints: tuple[Hint, ...]
+    is_cut_short: bool = False
+    """There was no time to try every rival."""
 
     def nearest(self, mm: Points, but: SeenWink | None = None) -> SeenWink | None:
         return min((wink for wink in self.winks if wink is not but), key=lambda w: math.dist(w.mm, mm), default=None)
@@ -106,7 +108,8 @@ def pile_of(search: Search, calibration: Calibration) -> Pile:
         index: _seen_wink(search, index, stack, calibration) for index in np.flatnonzero(discs.rows != NO_WINK).tolist()
     }
     contacts = tuple(_contacts(search, winks, stack, judgements))
-    return Pile(search.patch, discs, tuple(winks.values()), contacts, tuple(_hints(search, winks, calibration)))
+    hints = tuple(_hints(search, winks, calibration))
+    return Pile(search.patch, discs, tuple(winks.values()), contacts, hints, search.is_cut_short)
 
 
 def _seen_wink(search: Search, index: int, stack: _Stack, calibration: Calibration) -> SeenWink:

@@ -149,6 +149,14 @@ def test_records_are_read_as_windows_saves_them(tmp_path, encoding):
     assert [arrival.summary.players["blue"] for arrival in records_in(path)] == ["Zoë"] * 2
 
 
+def test_a_game_with_a_long_note_on_every_shot_is_imported(tmp_path):
+    events = [{"type": "tick", "time_s": n} for n in range(120)]
+    notes = [{"event": n, "text": "é" * 200} for n in range(120)]
+    (path := tmp_path / "game.json").write_text(json.dumps(RECORD | {"format": 3, "events": events, "notes": notes}))
+    [arrival] = records_in(path)
+    assert len(json.loads(arrival.heading)["notes"]) == 120
+
+
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
