@@ -35,7 +35,8 @@ def test_jumps_of_the_system_clock_change_only_the_dates_of_new_games(serve, tmp
         for time_s in (float(reply.headers["server-time"]), state["clock"]["at_server_time_s"]):
             assert time_s == pytest.approx(time.time(), abs=YEAR_S / 2)
         last = state
-        server.post("/api/tables/2/games", {})
+        server.post("/api/tables/2/games", {"first": "red"})
+        server.post("/api/tables/2/events", {"type": "pass"})
     newest, middle, oldest = server.client.get("/api/games").json()["games"]
     assert newest["id"] > middle["id"] > oldest["id"]
     assert newest["created"] < oldest["created"] < middle["created"]

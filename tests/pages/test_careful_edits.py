@@ -46,6 +46,9 @@ def two_fingers(page, start, end):
     send("touchStart", (start[0][0] + 20, start[0][1]), start[1])
     send("touchMove", *start)
     send("touchMove", *end)
+    # Fingers that lift while moving start a fling, and the next tap would only stop that.
+    page.wait_for_timeout(200)
+    send("touchMove", *end)
     send("touchEnd")
 
 

@@ -43,7 +43,7 @@ def answer_none_for_red(page):
     page.get_by_role("radio", name="1 free").first.check()
     page.get_by_role("radio", name="None of these").last.check()
     press(page, "That’s right")
-    expect(page.get_by_text("Say where each unseen wink is")).to_be_visible()
+    expect(page.locator(".editor:visible")).to_be_visible()
 
 
 def test_a_close_ups_score_is_provisional_until_its_question_is_answered(close_up):
@@ -55,9 +55,9 @@ def test_a_close_ups_score_is_provisional_until_its_question_is_answered(close_u
     expect(close_up.locator(".total")).not_to_contain_text("Provisional")
 
 
-def test_none_of_these_leaves_a_photo_without_a_score_until_the_winks_are_placed(close_up):
+def test_none_of_these_leaves_a_photo_provisional_until_the_winks_are_placed(close_up):
     answer_none_for_red(close_up)
-    expect(close_up.locator(".score")).to_have_count(0)
+    expect(close_up.locator(".total")).to_contain_text("Provisional")
     edit(close_up, "red-6", "In the pot")
     expect(close_up.locator(".state-of-play")).to_contain_text("All 24 winks are accounted for")
 

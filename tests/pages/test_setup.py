@@ -21,7 +21,7 @@ def test_a_camera_is_chosen_judged_corrected_and_missed_when_it_stalls(own_serve
         page.get_by_label("network camera’s address").fill(camera.address)
         press(page, "Use this address")
         expect(page.locator(".camera-choice")).to_contain_text("1920 × 1080")
-        expect(page.locator(".checks b")).to_have_text(["Resolution", "Focus", "Light", "Glare", "Winks"])
+        expect(page.locator(".checks b")).to_have_text(["Resolution", "Focus", "Light", "Glare", "Colours", "Winks"])
         expect(page.get_by_label("network camera’s address")).to_have_value("")
         assert PASSWORD not in page.content()
 
