@@ -35,6 +35,7 @@ def edit(page, wink_id, action, other=None):
 
 def two_fingers(page, start, end):
     """Each is a place for both fingers. The first lands and slips before the second comes."""
+    expect(page.locator(".shield")).to_have_count(0)
     session = page.context.new_cdp_session(page)
 
     def send(kind, *places):
