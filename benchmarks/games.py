@@ -30,8 +30,8 @@ from winkeye.vision.threads import one_thread
 
 # Four people stand round the table in these, and the webcam sways and adjusts itself.
 HALL_GAMES = ("game-hall", "game-sheen")
-GAMES = ("game-1080p", "game-4k", "game-rough", *HALL_GAMES)
-FIGURES = ("games", "shots", "seen", "invented", "undone", "right_colour", "exact", "asked", "delay_s")
+GAMES = ("game-1080p", "game-4k", "game-rough", *HALL_GAMES, "game-night")
+FIGURES = ("games", "shots", "seen", "invented", "undone", "right_colour", "exact", "silent", "asked", "delay_s")
 MOST_TIMES_DECODING = 3
 TABLES, CORES = 4, 2
 MEMORY_LAPS = 10
@@ -193,7 +193,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"of {', '.join(parts)}; by default all but the last")
     parser.add_argument("--shared", type=Path, default=SHARED)
-    parser.add_argument("--game", action="append", help="by default all five")
+    parser.add_argument("--game", action="append", help="by default all six")
     arguments = parser.parse_args()
     if unknown := set(arguments.parts) - set(parts):
         parser.error(f"no part is called {', '.join(unknown)}. Choose from {', '.join(parts)}")

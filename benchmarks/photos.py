@@ -1,4 +1,4 @@
-"""How well and how fast photos are read, beside a plain baseline: python -m benchmarks.photos [SHARED]"""
+"""How well and how fast photos are read, beside a plain baseline: python -m benchmarks.photos [FOLDER]..."""
 
 import argparse
 import json
@@ -18,7 +18,7 @@ from benchmarks.kit.hough import read_by_hough
 from benchmarks.kit.odds import claims, reliability
 from winkeye.readings.reading_json import reading_to_json
 from winkeye.rules.errors import WinkeyeError
-from winkeye.vision.pipeline import Options, PhotoReading, read_photo
+from winkeye.vision.pipeline import Options, PhotoReading, read_together
 
 _RENDERS = ("scenes", "hall", "night")
 _PHOTOGRAPHS = ("real", "real/webcam")
@@ -26,19 +26,19 @@ _TIMED_TIERS = ("4k", "hall")
 _4K_PX = [3840, 2160]
 
 
-def read(path: Path, options: Options) -> tuple[PhotoReading | None, dict[str, Any]]:
+def read(path: Path, options: Options, *others: Path) -> tuple[PhotoReading | None, dict[str, Any]]:
     """A photo that is refused is graded as showing nothing."""
     try:
-        photo = read_photo(path, path.name, options)
+        photo = read_together([(each, each.name) for each in (path, *others)], options)
     except WinkeyeError as error:
         return None, {"source": str(path), "error": error.to_json(), "winks": [], "squops": []}
     return photo, dict(reading_to_json(photo.reading, str(path)))
 
 
-def measure_renders(shared: Path, folder: str) -> list[tuple[float, bool]]:
+def measure_renders(shared: Path, folder: Path) -> list[tuple[float, bool]]:
     """Returns each answer's stated likelihood, and whether it was true."""
     ours, plain, seconds, outcomes, judge = [], [], [], [], grader(shared)
-    for path in sorted((shared / folder).glob("*.jpg")):
+    for path in sorted(folder.glob("*.jpg")):
         truth = json.loads(path.with_suffix(".json").read_bytes())
         clock = [time.process_time()]
         cv2.imread(str(path))
@@ -54,14 +54,21 @@ def measure_renders(shared: Path, folder: str) -> list[tuple[float, bool]]:
             if truth["tier"] in _TIMED_TIERS and truth["size"] == _4K_PX:
                 seconds.append(np.diff(clock))
         outcomes += claims(reading, truth, judge)
-    show(f"Renders in {folder}/", grade(shared, ours))
+    _print_grades(f"Renders in {folder.name}/", ours, shared)
     if plain:
-        show(f"Renders in {folder}/, by HoughCircles", grade(shared, plain))
-    lines, answerer = "\n".join(map(json.dumps, ours)), [sys.executable, "-B", shared / "answer.py"]
-    subprocess.run(answerer, input=lines, text=True, check=True)
+        show("The same, by HoughCircles", grade(shared, plain))
+    if close_ups := sorted((folder / "close").glob("*.jpg")):
+        together = [read(folder / each.name, Options(), each)[1] for each in close_ups]
+        _print_grades("The same, each with its close-up", together, shared)
     if seconds:
         _print_speed(seconds)
     return outcomes
+
+
+def _print_grades(title: str, readings: list[dict[str, Any]], shared: Path) -> None:
+    show(title, grade(shared, readings))
+    lines = "\n".join(map(json.dumps, readings))
+    subprocess.run([sys.executable, "-B", shared / "answer.py"], input=lines, text=True, check=True)
 
 
 def _print_speed(seconds: list[np.ndarray]) -> None:
@@ -93,14 +100,17 @@ def measure_memory(path: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("shared", nargs="?", type=Path, default=SHARED, help="holds grade.py, scenes/, hall/ and real/")
-    shared = parser.parse_args().shared
+    parser.add_argument("folders", nargs="*", type=Path, help="of renders, with their truth. By default, those shared")
+    parser.add_argument("--shared", type=Path, default=SHARED)
+    asked = parser.parse_args()
     cv2.setNumThreads(1)
-    outcomes = [outcome for folder in _RENDERS for outcome in measure_renders(shared, folder)]
+    folders = asked.folders or [asked.shared / name for name in _RENDERS]
+    outcomes = [outcome for folder in folders for outcome in measure_renders(asked.shared, folder)]
     if outcomes:
         show("Odds, on all the whole mats", reliability(outcomes))
-    measure_photographs(shared)
-    measure_memory(min((shared / "scenes").glob("phone-*.jpg")))
+    if not asked.folders:
+        measure_photographs(asked.shared)
+        measure_memory(min((asked.shared / "scenes").glob("phone-*.jpg")))
 
 
 if __name__ == "__main__":

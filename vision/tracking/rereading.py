@@ -32,8 +32,8 @@ _CONTEXT = 24
 _EDGE = 25
 # A disc that is found within this of where it was has not been read differently.
 _SAME_PLACE_MM = 1.5
-# Far fewer than a photo may take, so that a heap of other things holds up no frame for long.
-_MOST_MOVES = 80
+# Enough to read a late game all over again, and few enough that a heap of other things holds up no frame for long.
+_MOST_MOVES = 240
 # What has changed is read again this much later, when the hand and its shadow have gone and the camera has focused.
 _SECOND_LOOK_S = 1.2
 
