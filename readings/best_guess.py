@@ -1,21 +1,36 @@
 """The one position that stands for all the explanations."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 import numpy as np
 
-from winkeye.readings.explanations import A_CANDIDATE, IN_POT, SORT_OF_WINK, Explanations, explanations_of
+from winkeye.readings.explanations import (
+    A_CANDIDATE,
+    IN_POT,
+    SORT_OF_WINK,
+    Counts,
+    Explanations,
+    Weights,
+    explanations_of,
+)
 from winkeye.rules.equipment import TOURNAMENT_MAT, Colour, Point
 from winkeye.rules.evidence import NO_WINK, SORTS, Evidence, HidingPlace, Relation, Topic
 from winkeye.rules.position import FULL_SET, Position, Squop, State, Wink
 
+# An answer should redraw only what it bears on, so a disc or a pair is changed only for this many times the weight.
+_WORTH_REDRAWING = 2.0
 
-def best_guess(evidence: Evidence) -> tuple[Position, Evidence]:
-    """The most typical explanation with the likeliest counts, and the evidence with the ids that it has given out."""
+
+def best_guess(evidence: Evidence, drawn: Mapping[Topic, Counts] | None = None) -> tuple[Position, Evidence]:
+    """The most typical explanation with the likeliest counts, and the evidence with the ids that it has given out.
+
+    `drawn` is how the position on show would answer each row.
+    """
     explanations = explanations_of(evidence)
-    draw = _most_typical(explanations)
+    kept = ((explanations.values[each] == drawn[each][:, None]) for each in (Topic.DISC, Topic.PAIR) if drawn)
+    draw = _most_typical(explanations, explanations.weights * _WORTH_REDRAWING ** sum(each.sum(0) for each in kept))
     discs = _discs(evidence, explanations, draw)
     winks = {wink.id: wink for wink in discs.values()}
     squops = list(_squops(explanations, draw, discs))
@@ -39,11 +54,11 @@ def best_guess(evidence: Evidence) -> tuple[Position, Evidence]:
     return position, replace(evidence, candidates=candidates)
 
 
-def _most_typical(explanations: Explanations) -> int:
-    weights, counts = explanations.weights, np.ravel_multi_index(tuple(explanations.tiddlies), (32,) * len(Colour))
+def _most_typical(explanations: Explanations, tilted: Weights) -> int:
+    weights, counts = tilted / tilted.sum(), np.ravel_multi_index(tuple(explanations.tiddlies), (32,) * len(Colour))
     _, kinds = np.unique(counts, return_inverse=True)
     likeliest = np.flatnonzero(kinds == np.bincount(kinds, weights).argmax())
-    agreement, places = np.log(weights[likeliest]), explanations.whereabouts - A_CANDIDATE
+    agreement, places = np.log(explanations.weights[likeliest]), explanations.whereabouts - A_CANDIDATE
     # Among equals, hidden winks go to their likeliest places.
     for rows, worth in ((np.concatenate(list(explanations.values.values())), 1), (places, 1e-3)):
         for row in rows[(rows != rows[:, :1]).any(axis=1)]:

@@ -15,7 +15,7 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 
 from winkeye.rules.equipment import WINKS_PER_COLOUR, Colour, Size
-from winkeye.rules.evidence import NO_WINK, SORTS, Candidate, Evidence, Relation, Topic
+from winkeye.rules.evidence import NO_WINK, SORTS, Candidate, Evidence, InPot, Relation, Topic
 from winkeye.rules.position import State
 from winkeye.rules.scoring import TIDDLIES_FOR
 
@@ -32,6 +32,8 @@ _MOST_OF_TWO_COLOURS = 4
 _OVERRULED = 1e-12
 # That a wink which a person says is covered has something on it that no hiding place allows for.
 _UNFORESEEN = 1e-3
+# What shows of a colour in the pot is measured to within the first, but for the second chance.
+_AREA_ERROR_MM2, _OVERMEASURED = 50.0, 0.02
 _SIZES = tuple(Size)
 _SHAPE = tuple(len(size.numbers) + 1 for size in _SIZES)
 # Each share of one colour's winks, as a number of each size.
@@ -184,7 +186,7 @@ def _shared_out(evidence: Evidence, hiding: Sequence[Weights], rng: Generator) -
             free *= np.where(_SHARES.sum(axis=1) == said, 1, _OVERRULED)
         put_in = sum(evidence.candidates[n].aside is State.POTTED for n in owned)
         so_far, tables = np.eye(len(_SHARES))[0], []
-        for weights in (*takers, _in_pot(evidence.pot[colour].chances, put_in), free, others):
+        for weights in (*takers, _in_pot(evidence.pot[colour], put_in), free, others):
             tables.append(weights[_STEPS] * _FITS * so_far)
             so_far = tables[-1].sum(axis=1)
         return _Sums(owned, tables)
@@ -220,7 +222,10 @@ def _one_of(by_size: Sequence[float], may_be_none: bool) -> Weights:
     return weights.ravel()
 
 
-def _in_pot(chances: Sequence[float], put_in: int) -> Weights:
+def _in_pot(pot: InPot, put_in: int) -> Weights:
     """A count's chance is shared among the ways of choosing that many winks."""
-    each_way = [(chance + _OVERRULED**2) / math.comb(WINKS_PER_COLOUR, n) for n, chance in enumerate(chances)]
-    return np.asarray(np.take(each_way, _SHARES.sum(axis=1) + put_in, mode="clip") / _ORDERS)
+    each_way = [(chance + _OVERRULED**2) / math.comb(WINKS_PER_COLOUR, n) for n, chance in enumerate(pot.chances)]
+    faces_mm2 = _SHARES @ [math.pi * size.radius_mm**2 for size in _SIZES]
+    is_too_small = (faces_mm2 > 0) & (faces_mm2 < pot.area_mm2 - _AREA_ERROR_MM2) & (not put_in)
+    weights = np.take(each_way, _SHARES.sum(axis=1) + put_in, mode="clip") / _ORDERS
+    return np.asarray(np.where(is_too_small, _OVERMEASURED * weights, weights))

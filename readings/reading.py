@@ -156,13 +156,14 @@ class Reading:
 
     def _reweighed(self, evidence: Evidence, picked: Sequence[tuple[Choice, Answer]]) -> "Reading":
         """Where two answers disagree, the one that was changed from the guess has the last word."""
+        drawn = dissent_from(self.position, evidence).drawn
         for choice, answer in sorted(picked, key=lambda each: each[1] is not each[0].answers[0]):
             value = choice.answers[0].value if answer.none else answer.value
             assert choice.about and value is not None
             if answer is not choice.answers[0]:
                 evidence = surprised(evidence, *choice.about, answer.likelihood)
             evidence = given(evidence, *choice.about, value)
-        position, evidence = best_guess(evidence)
+        position, evidence = best_guess(evidence, drawn)
         return self._with(position, evidence, self._listed)
 
     def _told(self, answers: Sequence[Answer], rest: Sequence[Doubt]) -> "Reading":

@@ -91,6 +91,8 @@ class InPot:
     """Of 0 to 6 winks, by the look of the pot alone."""
     pixel: Point | None = None
     """Where the colour plainly shows."""
+    area_mm2: float = 0.0
+    """How much of it plainly shows, which takes enough winks, or large enough ones."""
 
 
 @dataclass(frozen=True)

@@ -67,7 +67,8 @@ def _candidate(field: Field) -> Candidate:
 
 
 def _in_pot(field: Field) -> InPot:
-    return InPot(_weights(field["chances"], WINKS_PER_COLOUR + 1, needs_one=True), field["pixel"].optional(_point))
+    chances = _weights(field["chances"], WINKS_PER_COLOUR + 1, needs_one=True)
+    return InPot(chances, field["pixel"].optional(_point), field["area_mm2"].number())
 
 
 def _weights(field: Field, count: int, needs_one: bool = False) -> tuple[float, ...]:

@@ -13,7 +13,7 @@ import numpy as np
 from scipy import special
 
 from winkeye.calibration.geometry import Points
-from winkeye.rules.equipment import WINKS_PER_COLOUR, Colour, Size
+from winkeye.rules.equipment import POT_BASE_RADIUS_MM, WINK_THICKNESS_MM, WINKS_PER_COLOUR, Colour, Size
 from winkeye.vision.inventory.scene import Scene
 from winkeye.vision.mat.top_view import Window
 from winkeye.vision.piles.discs import NO_WINK, RADIUS
@@ -28,6 +28,8 @@ _HIDDEN_TOGETHER = 3.0
 # Of a small wink's face.
 _SPECK = 0.03
 _SUREST = 20.0
+# The middle of a wink that stands against the pot is no nearer than this to the middle of its base.
+_LEANING_MM, _LEANING_ERROR_MM = POT_BASE_RADIUS_MM + 2 * WINK_THICKNESS_MM, 0.7
 _SMALL_FACE_MM2 = math.pi * Size.SMALL.radius_mm**2
 
 
@@ -51,6 +53,11 @@ def of_a_disc(wink: SeenWink, pile: Pile, scene: Scene) -> Features:
     misfit_mm = abs(float(fitted_mm) - scene.appearance.swell_mm - wink.size.radius_mm)
     from_the_side = math.hypot(*pile.patch.lean) * math.log(len(pile.winks))
     return 1, *_tempered(wink.margin), wink.chance, math.log1p(wink.strangeness), min(misfit_mm, 3) ** 2, from_the_side
+
+
+def outside_the_pot(wink: SeenWink, scene: Scene) -> float:
+    """Log odds from its place alone, and not fitted. A disc that would overlap the pot's base is in the pot."""
+    return (math.hypot(*scene.from_pot(wink.mm)) - _LEANING_MM) / _LEANING_ERROR_MM if scene.pot else math.inf
 
 
 def of_a_hint(wink: SeenWink, pile: Pile) -> Features:
@@ -101,7 +108,8 @@ def of_the_pot(scene: Scene, colour: Colour) -> Features:
     blind = max(1 - (pot.floor_seen if pot else 0) / 0.8, 0)
     hiding, some, blends = math.log1p(3 * others), math.log1p(10 * shown), bool(pot and pot.blends_in is colour)
     is_bare = bool(pot) and not (blends or blind or others > _SPECK or shown > _SPECK)
-    return 1, shown, some, is_sure, hiding, blind, hiding * blind, blind * some, blends, blends * some, is_bare
+    plain, obscured = (1, shown, some, is_sure, is_bare), (hiding, blind, hiding * blind, blind * some)
+    return *plain, *obscured, blends, blends * some, blends * is_sure
 
 
 def pot_chances(features: Features) -> Points:

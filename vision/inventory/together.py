@@ -157,7 +157,7 @@ def _pot(views: Sequence[_View]) -> tuple[InPot, ...]:
 
     pots = [view.weighed.evidence.pot for view in sorted(views, key=sight_of_the_floor, reverse=True)]
     return tuple(
-        replace(first, chances=_pooled(np.array([pot[colour].chances for pot in pots])))
+        InPot(_pooled(np.array([pot[colour].chances for pot in pots])), first.pixel, pots[0][colour].area_mm2)
         for colour, first in enumerate(views[0].weighed.evidence.pot)
     )
 

@@ -110,7 +110,8 @@ def likely_spots(scene: Scene) -> Iterator[Spot]:
 
 def _candidate(scene: Scene, wink: SeenWink, pile: Pile) -> Candidate:
     mm, pixel = _point(np.array(scene.from_pot(wink.mm))), _point(wink.pixel)
-    there = -float(np.logaddexp(-odds.log_odds("disc", odds.of_a_disc(wink, pile, scene)), -_SUREST_DISC))
+    seen = odds.log_odds("disc", odds.of_a_disc(wink, pile, scene))
+    there = -float(special.logsumexp([-seen, -odds.outside_the_pot(wink, scene), -_SUREST_DISC]))
     sized = odds.chance("size", odds.of_a_size(wink))
     return Candidate(rounded(_sort_weights(wink, there, sized)), mm, pixel, unplayed_chance(scene, wink))
 
@@ -125,9 +126,11 @@ def _sort_weights(wink: SeenWink, log_odds: float, sized: float) -> Points:
 
 
 def _in_pot(scene: Scene, colour: Colour) -> InPot:
-    patches = (each for each in (scene.in_pot.blobs if scene.in_pot else ()) if each.sure and each.colour is colour)
-    pixel = next((_point(scene.survey.calibration.to_pixels(each.apparent_mm)[0]) for each in patches), None)
-    return InPot(rounded(odds.pot_chances(odds.of_the_pot(scene, colour))), pixel)
+    pot = scene.in_pot
+    blobs = [each for each in (pot.blobs if pot else ()) if each.sure and each.colour is colour]
+    pixel = next((_point(scene.survey.calibration.to_pixels(each.apparent_mm)[0]) for each in blobs), None)
+    area_mm2 = sum(each.area_mm2 for each in blobs) if pot and pot.blends_in is not colour else 0
+    return InPot(rounded(odds.pot_chances(odds.of_the_pot(scene, colour))), pixel, round(area_mm2))
 
 
 def _measure_mm(contact: Contact) -> tuple[float, float]:
