@@ -21,8 +21,8 @@ GLOSS = np.array([1.3, 0, 0], np.float32)
 # Stand-ins for a colour of which no whole wink shows.
 _USUAL_RGB = np.array([(0.25, 0.4, 0.85), (0.25, 0.65, 0.45), (0.95, 0.25, 0.3), (1.1, 1.0, 0.3)], np.float32)
 _FURTHEST_SHADE = 18.0
-# The cosine of an angle of hue, and the chroma below which there is no hue to speak of.
-_SAME_HUE, _GREY = 0.7, 0.02
+# The cosine of an angle of hue, and the chroma below which there is no hue to speak of: in black, and for each luma.
+_SAME_HUE, _NOISE, _GREY = 0.7, 0.004, 0.03
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,7 +61,8 @@ def learn_palette(faces: Floats, rows: NDArray[np.intp], weights: Floats) -> Pal
 def colour_like(rgb: Floats) -> Colour | None:
     """The colour of wink whose hue is near that of a shade in red, green and blue."""
     chroma, usual = (TO_LUMA_CHROMA[1:] @ rgb), _USUAL_RGB @ TO_LUMA_CHROMA[1:].T
-    likeness = usual @ chroma / np.linalg.norm(usual, axis=1) / (np.linalg.norm(chroma) + _GREY)
+    grey = _NOISE + _GREY * (TO_LUMA_CHROMA[0] @ rgb)
+    likeness = usual @ chroma / np.linalg.norm(usual, axis=1) / (np.linalg.norm(chroma) + grey)
     return list(Colour)[int(likeness.argmax())] if likeness.max() > _SAME_HUE else None
 
 

@@ -33,7 +33,7 @@ _OVERRULED = 1e-12
 # That a wink which a person says is covered has something on it that no hiding place allows for.
 _UNFORESEEN = 1e-3
 # What shows of a colour in the pot is measured to within the first, but for the second chance.
-_AREA_ERROR_MM2, _OVERMEASURED = 50.0, 0.02
+_AREA_ERROR_MM2, _OVERMEASURED = 50.0, 0.01
 _SIZES = tuple(Size)
 _SHAPE = tuple(len(size.numbers) + 1 for size in _SIZES)
 # Each share of one colour's winks, as a number of each size.

@@ -24,8 +24,8 @@ from winkeye.vision.piles.seen_winks import SeenWink
 from winkeye.vision.pipeline import scene_in
 
 ODDS = Path(__file__).parents[1] / "vision" / "model" / "odds.json"
-# The prior on each weight is a normal with this deviation.
-_DEVIATION = 3.0
+# The prior on each weight is a normal with this deviation. In cross-validation the pot does best with the second.
+_DEVIATION, _POTS_DEVIATION = 3.0, 5.0
 # A wink is in a hiding place if it lies within this of it. Each rate starts from this many winks' worth of 1.
 _NEAR_MM, _PRIOR_WINKS = 60.0, 1.0
 
@@ -74,9 +74,8 @@ class Examples:
                 self.hidden.append(_by_cover([spot for spot in spots if _could_hold(spot, wink, scene)], wink))
 
     def fitted(self) -> dict[str, Points]:
-        weights = {name: _regression(rows) for name, rows in self.rows.items()}
-        binary = {name: each[1] for name, each in weights.items() if name != "pot"}
-        return binary | {"pot": weights["pot"], "hiding": self._rates()}
+        binary = {name: _regression(rows, _DEVIATION)[1] for name, rows in self.rows.items() if name != "pot"}
+        return binary | {"pot": _regression(self.rows["pot"], _POTS_DEVIATION), "hiding": self._rates()}
 
     def _rates(self) -> Points:
         """By expectation and maximisation, since a wink may suit several covers."""
@@ -117,7 +116,7 @@ def _could_hold(spot: Spot, wink: Truth, scene: Scene) -> bool:
     return is_as_much and (at_mm is None or math.dist(at_mm, mm) < _NEAR_MM)
 
 
-def _regression(rows: list[tuple[odds.Features, int]]) -> Points:
+def _regression(rows: list[tuple[odds.Features, int]], deviation: float) -> Points:
     """Multinomial and logistic, with a row of weights for each outcome. The first row is 0."""
     features, outcomes = np.array([row[0] for row in rows], float), np.array([row[1] for row in rows], int)
     wanted = np.eye(max(outcomes.max(), 1) + 1)[outcomes]
@@ -127,8 +126,8 @@ def _regression(rows: list[tuple[odds.Features, int]]) -> Points:
 
     def loss(flat: Points) -> tuple[float, Points]:
         logs = special.log_softmax(features @ whole(flat).T, axis=1)
-        gradient = ((np.exp(logs) - wanted).T @ features)[1:].ravel() + flat / _DEVIATION**2
-        return float(-(wanted * logs).sum() + flat @ flat / (2 * _DEVIATION**2)), gradient
+        gradient = ((np.exp(logs) - wanted).T @ features)[1:].ravel() + flat / deviation**2
+        return float(-(wanted * logs).sum() + flat @ flat / (2 * deviation**2)), gradient
 
     return whole(optimize.minimize(loss, np.zeros((wanted.shape[1] - 1) * features.shape[1]), jac=True).x)
 

@@ -28,3 +28,8 @@ def test_a_misnamed_wink_does_not_shift_a_colour():
 def test_a_pot_is_like_the_winks_of_its_hue_and_a_white_one_like_none():
     names = [colour_like(rgb) for rgb in (*TOURNAMENT_SET, np.full(3, 1.1))]
     assert names == ["blue", "green", "red", "red", "yellow", None]
+
+
+def test_a_dark_green_is_green_and_black_is_no_colour():
+    assert colour_like(np.array([0.01, 0.07, 0.01])) == "green"
+    assert colour_like(np.array([0.04, 0.06, 0.06])) is None
