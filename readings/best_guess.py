@@ -20,7 +20,8 @@ from winkeye.rules.evidence import NO_WINK, SORTS, Evidence, HidingPlace, Relati
 from winkeye.rules.position import FULL_SET, Position, Squop, State, Wink
 
 # An answer should redraw only what it bears on, so a disc or a pair is changed only for this many times the weight.
-_WORTH_REDRAWING = 2.0
+# Beyond a few, it is another explanation altogether, and more of them cost no more.
+_WORTH_REDRAWING, _MOST_REDRAWN = 2.0, 2
 
 
 def best_guess(evidence: Evidence, drawn: Mapping[Topic, Counts] | None = None) -> tuple[Position, Evidence]:
@@ -29,8 +30,7 @@ def best_guess(evidence: Evidence, drawn: Mapping[Topic, Counts] | None = None) 
     `drawn` is how the position on show would answer each row.
     """
     explanations = explanations_of(evidence)
-    kept = ((explanations.values[each] == drawn[each][:, None]) for each in (Topic.DISC, Topic.PAIR) if drawn)
-    draw = _most_typical(explanations, explanations.weights * _WORTH_REDRAWING ** sum(each.sum(0) for each in kept))
+    draw = _most_typical(explanations, explanations.weights * (_steadiness(explanations, drawn) if drawn else 1))
     discs = _discs(evidence, explanations, draw)
     winks = {wink.id: wink for wink in discs.values()}
     squops = list(_squops(explanations, draw, discs))
@@ -52,6 +52,11 @@ def best_guess(evidence: Evidence, drawn: Mapping[Topic, Counts] | None = None) 
     candidates = tuple(replace(each, wink=its) for each, its in zip(evidence.candidates, ids, strict=True))
     position = Position.of((winks.get(each.id, each) for each in FULL_SET.values()), squops)
     return position, replace(evidence, candidates=candidates)
+
+
+def _steadiness(explanations: Explanations, drawn: Mapping[Topic, Counts]) -> Weights:
+    redrawn = sum((explanations.values[each] != drawn[each][:, None]).sum(axis=0) for each in (Topic.DISC, Topic.PAIR))
+    return np.asarray(_WORTH_REDRAWING ** -np.minimum(redrawn - np.min(redrawn), _MOST_REDRAWN))
 
 
 def _most_typical(explanations: Explanations, tilted: Weights) -> int:

@@ -48,7 +48,7 @@ class Examples:
         squops = {(each["over"], each["under"]) for each in truth["squops"]}
         ids, on_top = {wink["id"] for wink in found.values()}, set()
         for pile in scene.piles:
-            self.rows["hint"] += [(odds.of_a_hint(hint.wink, pile), hint.wink in hinted) for hint in pile.hints]
+            self.rows["hint"] += [(odds.of_a_hint(each.wink, pile, scene), each.wink in hinted) for each in pile.hints]
             on_mat = (seen for seen in pile.winks if odds.outside_the_pot(seen, scene) > 0)
             self.rows["disc"] += [(odds.of_a_disc(seen, pile, scene), seen in found) for seen in on_mat]
             self.rows["size"] += [(odds.of_a_size(w), found[w]["size"] == w.size) for w in pile.winks if w in found]

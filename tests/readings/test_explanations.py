@@ -106,6 +106,23 @@ def test_a_disc_that_may_be_no_wink_is_asked_about_before_the_wink_that_would_th
     assert [choice.about[0] for choice in reading.doubts[0].choices] == ["disc"]
 
 
+def test_an_answer_does_not_redraw_a_pair_that_it_only_just_tips():
+    pairs = [("red-2", "green-2", (0.52, 0.0, 0.48))]
+    reading = Reading.of(evidence(["blue-6"], pairs=pairs, places=[UNDER_RED], pot={"blue": UNCLEAR}))
+    card = [doubt.kind for doubt in reading.doubts].index("pot")
+    greens = {answered(reading, card, blue=count).tiddlies["green"] for count in range(4)}
+    assert greens == {reading.tiddlies["green"]}
+
+
+def test_a_colour_that_shows_more_than_one_small_face_has_two_small_winks_in_the_pot():
+    def with_area(mm2):
+        pot = {"blue": InPot((0, 0.5, 0.5, 0, 0, 0, 0), area_mm2=mm2)}
+        return Reading.of(evidence(["blue-5", "blue-6"], places=[UNDER_RED], pot=pot))
+
+    assert not with_area(190).certain
+    assert with_area(300).tiddly_range["blue"] == (10, 10)
+
+
 def test_many_slight_doubts_add_up():
     pairs = [(f"blue-{n}", f"green-{n}", (0.994, 0.0, 0.006)) for n in range(1, 7)]
     assert Reading.of(evidence(pairs=pairs[:1])).certain

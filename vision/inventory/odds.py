@@ -28,6 +28,7 @@ _HIDDEN_TOGETHER = 3.0
 # Of a small wink's face.
 _SPECK = 0.03
 _SUREST = 20.0
+_BY_THE_POT_MM = 26.0
 # The middle of a wink that stands against the pot is no nearer than this to the middle of its base.
 _LEANING_MM, _LEANING_ERROR_MM = POT_BASE_RADIUS_MM + 2 * WINK_THICKNESS_MM, 0.7
 _SMALL_FACE_MM2 = math.pi * Size.SMALL.radius_mm**2
@@ -60,8 +61,12 @@ def outside_the_pot(wink: SeenWink, scene: Scene) -> float:
     return (math.hypot(*scene.from_pot(wink.mm)) - _LEANING_MM) / _LEANING_ERROR_MM if scene.pot else math.inf
 
 
-def of_a_hint(wink: SeenWink, pile: Pile) -> Features:
-    return 1, _tempered(wink.margin)[0], math.log(wink.chance + 0.02), math.log(max(len(pile.winks), 1))
+def of_a_hint(wink: SeenWink, pile: Pile, scene: Scene) -> Features:
+    """A painting has no pot in it, so it is no judge of a wink that the pot partly hides, unless that is the pot."""
+    is_by_pot = bool(scene.pot) and 0 < math.hypot(*scene.from_pot(wink.mm)) - POT_BASE_RADIUS_MM < _BY_THE_POT_MM
+    stands_out = is_by_pot and bool(scene.in_pot and scene.in_pot.blends_in is not wink.colour)
+    found, crowd = math.log(wink.chance + 0.02), math.log(max(len(pile.winks), 1))
+    return 1, _tempered(wink.margin)[0], found, crowd, stands_out, stands_out * wink.chance
 
 
 def of_a_size(wink: SeenWink) -> Features:

@@ -93,11 +93,13 @@ def likely_spots(scene: Scene) -> Iterator[Spot]:
     """Where the picture hints at a wink that wasn't found: at a faint disc, or on a wink that looks covered."""
     for pile in scene.piles:
         for hint in pile.hints:
-            weights = _sort_weights(hint.wink, odds.log_odds("hint", odds.of_a_hint(hint.wink, pile)), _HINTED_SIZE)
+            there = odds.log_odds("hint", odds.of_a_hint(hint.wink, pile, scene))
+            weights = _sort_weights(hint.wink, there, _HINTED_SIZE)
             if unplayed_chance(scene, hint.wink) > 0.5:
                 yield Spot(Cover.HINT, State.UNPLAYED, weights, hint.wink.mm)
             else:
-                covered = float(np.clip(special.expit(hint.wink.covered), 0.05, 0.95)) if pile.winks else 0.0
+                is_near = any(_overlap(hint.wink, wink) for wink in pile.winks)
+                covered = float(np.clip(special.expit(hint.wink.covered), 0.05, 0.95)) if is_near else 0.0
                 yield Spot(Cover.HINT, State.FREE, weights * (1 - covered), hint.wink.mm)
                 under = hint.under or pile.nearest(hint.wink.mm)
                 yield Spot(Cover.HINT, State.SQUOPPED, weights * covered, hint.wink.mm, under)
@@ -106,6 +108,10 @@ def likely_spots(scene: Scene) -> Iterator[Spot]:
             weights, other = np.full(len(SORTS), each), pile.nearest(wink.mm, but=wink)
             yield Spot(Cover.ON_TOP, State.FREE, weights / (1 + bool(other)), wink.mm, on=wink)
             yield from [Spot(Cover.ON_TOP, State.SQUOPPED, weights / 2, wink.mm, other, wink)] * bool(other)
+
+
+def _overlap(one: SeenWink, other: SeenWink) -> bool:
+    return math.dist(one.mm, other.mm) < one.size.radius_mm + other.size.radius_mm + one.error_mm
 
 
 def _candidate(scene: Scene, wink: SeenWink, pile: Pile) -> Candidate:
