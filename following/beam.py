@@ -1,6 +1,7 @@
 """The few likeliest hypotheses. Each observation updates them, extends them by what could have happened, and prunes."""
 
 import math
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
@@ -13,7 +14,7 @@ from winkeye.following.stories import going_home, histories
 from winkeye.following.tracks import View
 from winkeye.rules.play.game import Game
 
-_MOST_HYPOTHESES = 8
+_MOST_HYPOTHESES, _MOST_ALIKE = 8, 4
 # One that is this much costlier than the leader has less than a ten-thousandth of its weight.
 _WINDOW = 10.0
 # The best hypothesis of each other stage is kept within this, since a few shots can decide between stages.
@@ -80,6 +81,13 @@ class Beam:
                 by_outcome.setdefault(each.outcome, each)
         ranked = list(by_outcome.values())
         close = [each for each in ranked if each.cost < ranked[0].cost + _WINDOW]
+        # Many tellings of the same counts mustn't crowd out the best one of other counts.
+        tellings = Counter[object]()
+        crowding = {}
+        for each in close:
+            crowding[each] = tellings[each.layout.tiddlies] >= _MOST_ALIKE
+            tellings[each.layout.tiddlies] += 1
+        close.sort(key=crowding.__getitem__)
         kept = close[:_MOST_HYPOTHESES]
         for stage in {*Stage} - {each.last.stage for each in kept}:
             kept += [each for each in ranked if each.last.stage is stage][:1]

@@ -22,7 +22,9 @@ PLAYED_WINK_STAYS = 2.0
 IN_ITS_PILE, WHERE_IT_LANDED, NEARBY = 0.7, 1.8, 4.5
 OUT_OF_REACH = 12.0
 # A wink came to rest without being made out: under the one that carried it, or behind the pot's lip or on its like.
-CARRIED, TUCKED_AWAY = 1.2, 5.0
+CARRIED, TUCKED_AWAY = 0.8, 5.0
+# A wink landed just where another of its colour lay, which looks the same as a nudge to that one.
+SQUARELY_ON_ITS_LIKE = 3.0
 # A wink stopped by the edge; and one that wasn't seen to go off lies just where it would be put back.
 ENDS_BY_THE_EDGE, AS_IF_PUT_BACK = 2.0, 0.7
 NO_CLEAR_VIEW_BETWEEN = 2.5
@@ -47,6 +49,8 @@ PUT_BACK = 3.0
 PILE_PARTED = 7.0
 GAP, GAP_IN_THE_FRAMES, EACH_UNSEEN_MOVE = 11.0, 3.0, 1.5
 CLEARING_EARLY, CLEARING_IN_THE_ROUNDS, EACH_CLEARING_MOVE = 5.0, 3.0, 0.7
+# Whoever clears up seldom stands back after one wink.
+CLEARING_ONE_WINK = 3.0
 # While clearing up, nobody pots a wink, brings one in, squops one or moves a lone one about.
 LIKE_PLAY = 3.0
 PRACTICE_CLEARED, GAME_ABANDONED = 3.0, 9.0
@@ -80,6 +84,11 @@ def of_a_miss(share_showing: float) -> float:
 def of_a_shift(distance_mm: float, error_mm: float) -> float:
     """That two readings of one wink are this far apart: a Student's t with four degrees of freedom."""
     return min(3 * math.log1p((max(distance_mm - error_mm, 0) / error_mm) ** 2 / 4), MOST_FOR_A_SHIFT)
+
+
+def of_an_absence(seconds: float) -> float:
+    """That a wink takes this long to come to rest. Most fly for a moment, and a few roll."""
+    return float(np.interp(seconds, (0.4, 2.0), (0.0, UNCHANGED_PIXELS)))
 
 
 def of(chance: float, most: float) -> float:

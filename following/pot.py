@@ -97,6 +97,10 @@ class PotAccount:
         """What it would cost for no wink of this colour to have just been potted."""
         pot, number = observation.pot, list(Colour).index(colour)
         was_mm2, now_mm2 = self.shown_mm2[number], pot.shown_mm2[number]
+        if colour is pot.blends_in:
+            # It may show best by what it covers.
+            now_mm2 += sum(max(was - now, 0) for was, now in zip(self.shown_mm2, pot.shown_mm2, strict=True))
+            now_mm2 -= max(was_mm2 - pot.shown_mm2[number], 0)
         plain_mm2 = _PLAIN_IF_BLENDED_MM2 if colour is pot.blends_in else _PLAIN_MM2
         if now_mm2 - was_mm2 <= plain_mm2:
             return 0.0

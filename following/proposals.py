@@ -2,7 +2,7 @@
 
 import heapq
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from itertools import count
 
 from winkeye.following import costs
@@ -105,7 +105,7 @@ def _with_vanished(arrivals: list[Rough], hypothesis: Hypothesis, view: View) ->
             return
         cost, _, moves, decided = heapq.heappop(queue)
         layout = hypothesis.layout.moved(moves)
-        vanished = _vanished(hypothesis, layout, moves.keys() | decided, view)
+        vanished = _vanished(hypothesis, layout, moves, decided, view)
         potted = {WINKS[number].colour for number, place in moves.items() if place.where is Where.POT}
         if vanished:
             number = max(vanished, key=vanished.__getitem__)
@@ -121,13 +121,14 @@ def _with_vanished(arrivals: list[Rough], hypothesis: Hypothesis, view: View) ->
                     heapq.heappush(queue, (cost + _EACH_MOVE, next(order), moves | {number: POT}, decided))
 
 
-def _vanished(hypothesis: Hypothesis, layout: Layout, decided: set[int], view: View) -> dict[int, float]:
-    """The winks that don't show where they should, and what that costs."""
+def _vanished(hypothesis: Hypothesis, layout: Layout, moved: Moves, decided: Set[int], view: View) -> dict[int, float]:
+    """The winks that don't show where they should, or once what was on them has gone, and what that costs."""
     misses = {
         number: hypothesis.fit.misses[number] if number in hypothesis.fit.matches else miss_cost(layout, number, view)
-        for number in hypothesis.fit.misses.keys() - decided
+        for number in hypothesis.fit.misses.keys() - moved.keys() - decided
     }
-    return {number: cost for number, cost in misses.items() if cost > _WORTH_EXPLAINING}
+    bared = {under for over, under in hypothesis.layout.squops if over in moved and under not in hypothesis.fit.matches}
+    return {number: cost for number, cost in misses.items() if cost > _WORTH_EXPLAINING or number in bared}
 
 
 def _hiding_places(number: int, hypothesis: Hypothesis, layout: Layout, moves: Moves, view: View) -> Iterator[Rough]:

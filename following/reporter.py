@@ -1,9 +1,12 @@
 """Decides when the leader is worth reporting, and keeps track of what the record has been told."""
 
+import math
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
 
+from winkeye.following import costs
 from winkeye.following.beam import Beam
 from winkeye.following.doubts import asks_if_final, doubts_of, final_doubt
 from winkeye.following.hypotheses import Hypothesis, Kind, Stage, Step
@@ -104,8 +107,17 @@ class Reporter:
         return replace(reporter, unrecorded=tuple(news)), news
 
     def _chosen(self, beam: Beam) -> Hypothesis:
-        close = (each for each in beam.hypotheses if each.cost < beam.leader.cost + _MARGIN)
-        return next((each for each in close if not self._is_behind(each)), beam.leader)
+        """Counts are as likely as all the hypotheses that give them. The best of those stands for the likeliest."""
+        weights = defaultdict[object, float](float)
+        for each, weight in zip(beam.hypotheses, beam.weights(), strict=True):
+            weights[each.last.stage, each.layout.tiddlies] += weight
+        best: dict[object, float] = {}
+        ranked = []
+        for each in beam.hypotheses:
+            counts = each.last.stage, each.layout.tiddlies
+            cost = each.cost - best.setdefault(counts, each.cost) - math.log(weights[counts]) / costs.SHARPNESS
+            ranked.append((cost - _MARGIN * (not self._is_behind(each)), each))
+        return min(ranked, key=lambda each: each[0])[1]
 
     def _is_behind(self, hypothesis: Hypothesis) -> bool:
         steps = reportable(hypothesis.history)

@@ -18,6 +18,8 @@ from winkeye.rules.sides import next_colour
 _MOST_UNSEEN_SHOTS = 3
 # A wink slides this far beyond whatever it strikes. Further off than the second, it struck nothing.
 _SLIDE_MM, _NEARBY_MM = 25.0, 60.0
+# One wink hides another whose centre is this near to its own.
+_SQUARELY_MM = 4.0
 # A wink that went off is put back 22 mm inside the edge, or a little further to keep clear of others.
 _PUT_BACK_WITHIN_MM, _HAND_ERROR_MM = 60.0, 6.0
 # Nobody lines up and plays a shot sooner after the last, or fetches a wink from the floor sooner than the second.
@@ -166,8 +168,8 @@ def _one_shot(last: Step, played: int, moves: Moves, spans: dict[int, Span], vie
     edged = [n for n, place in moves.items() if is_by_the_edge(place.mm, view) and not is_by_the_edge(was[n].mm, view)]
     options = {gone: costs.ENDS_BY_THE_EDGE * bool(edged)}
     # A wink that was seen nowhere for a while was being fetched, and so is put back by the edge.
-    away = (n for n, to in moves.items() if to.track and to.track.bare_s > spans[n].by_s + _FETCHING_S)
-    cost += costs.UNCHANGED_PIXELS * any(not is_by_the_edge(moves[number].mm, view) for number in away)
+    landed = (number for number, to in moves.items() if not is_by_the_edge(to.mm, view))
+    cost += costs.of_an_absence(max((_absence_s(moves[number], spans[number]) for number in landed), default=0.0))
     for number in edged[:1]:
         track = moves[number].track
         was_away = track and track.first_s - spans[number].by_s >= _FETCHING_S
@@ -180,6 +182,14 @@ def _one_shot(last: Step, played: int, moves: Moves, spans: dict[int, Span], vie
         yield Story(cost + more, (replace(step, due=due_after(last, colour, layout, off_mat), off_mat=off_mat),))
 
 
+def _absence_s(to: Place, span: Span) -> float:
+    """For how long a wink had left one place, and was seen not to have reached the next."""
+    if to.track is None:
+        return 0.0
+    from_s, until_s = to.track.still_s
+    return max(to.track.bare_s, until_s if from_s < span.by_s - _QUICKEST_SHOT_S / 2 else -math.inf) - span.by_s
+
+
 def _landing_cost(layout: Layout, number: int, moves: Moves) -> float:
     was, now = layout.places[number], moves[number]
     if was.where in (Where.POT, Where.LOST):
@@ -188,8 +198,12 @@ def _landing_cost(layout: Layout, number: int, moves: Moves) -> float:
         return costs.POT_FROM_A_CORNER if was.where is Where.CORNER else costs.POT
     if now.where is Where.CORNER:
         return costs.OUT_OF_REACH
-    if now.where is not Where.MAT or now.track:
+    if now.mm is None:
         return 0.0
+    if now.track:
+        likes = (layout.places[other] for other in OF_COLOUR[WINKS[number].colour] if other not in moves)
+        is_on_its_like = any(each.seen and each.mm and math.dist(each.mm, now.mm) < _SQUARELY_MM for each in likes)
+        return costs.SQUARELY_ON_ITS_LIKE * is_on_its_like
     return costs.CARRIED if now.mm in carried_to(layout, number, moves) else costs.TUCKED_AWAY
 
 

@@ -132,6 +132,7 @@ def _in_play(
     yield History(gap + apart, (*history, replace(by_hand, kind=Kind.GAP, is_turn_known=False)))
     if state.last_shot:
         early = costs.CLEARING_IN_THE_ROUNDS if state.phase is Phase.ROUNDS else costs.CLEARING_EARLY
+        early += costs.CLEARING_ONE_WINK / len(moves)
         yield History(early + _clearing_cost(last, moves), (*history, _by_hand(Kind.CLEARING, last, moves, view)))
 
 

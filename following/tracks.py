@@ -52,6 +52,8 @@ class Track:
     """When it was last in clear view."""
     bare_s: float = -math.inf
     """When its place was last seen to be bare felt."""
+    still_s: tuple[float, float] = (-math.inf, -math.inf)
+    """From when until when the picture of its place was seen not to change, just before it came."""
     is_hidden: bool = False
     is_covered: bool = False
     gone_s: float | None = None
@@ -93,6 +95,7 @@ class View:
         self._hidden: deque[tuple[float, Region, float]] = deque(maxlen=_REMEMBERED_VIEWS)
         self._half = np.array([self.mat.length_mm, self.mat.width_mm]) / 2 + 30
         self._changed_s = np.full((2 * self._half / _CHANGE_CELL_MM).astype(int) + 1, -math.inf)
+        self._changed_before_s = self._changed_s.copy()
 
     @property
     def time_s(self) -> float:
@@ -106,7 +109,8 @@ class View:
             self.lapse_s = observation.time_s
         if observation.changed:
             cells = ((np.array(observation.changed) + self._half) / _CHANGE_CELL_MM).astype(int)
-            self._changed_s[tuple(cells.clip(0, np.array(self._changed_s.shape) - 1).T)] = observation.time_s
+            at = tuple(cells.clip(0, np.array(self._changed_s.shape) - 1).T)
+            self._changed_before_s[at], self._changed_s[at] = self._changed_s[at], observation.time_s
         if observation.discs != was.discs or not self.by_colour:
             self._follow_discs(observation)
         for track in self.tracks:
@@ -119,25 +123,36 @@ class View:
 
     def has_changed(self, mm: Point, radius_mm: float, since_s: float) -> bool:
         """Whether the picture has, round a place. While frames were missing, anything may have."""
-        (left, bottom), reach = (self._half + mm - radius_mm) / _CHANGE_CELL_MM, 2 * radius_mm / _CHANGE_CELL_MM + 1
-        near = self._changed_s[max(int(left), 0) : int(left + reach), max(int(bottom), 0) : int(bottom + reach)]
-        return self.lapse_s >= since_s or bool((near > since_s).any())
+        return self.lapse_s >= since_s or bool((self._changed_s[self._cells(mm, radius_mm)] > since_s).any())
 
     def hidden_chance(self, since_s: float) -> float:
         """That a wink which was played at that time lies where nothing has been seen since."""
         return min((chance for time_s, _, chance in self._hidden if time_s >= since_s), default=self._hidden[0][2])
 
-    def _bare_s(self, disc: Disc) -> float:
-        """Of a new disc's place. It may have been there all along if the picture is as it was, or it was covered."""
-        radius_mm = disc.size.radius_mm
-        covers = [(track.disc.mm, track.disc.size.radius_mm) for track in self.tracks]
+    def _cells(self, mm: Point, radius_mm: float) -> tuple[slice, slice]:
+        (left, bottom), reach = (self._half + mm - radius_mm) / _CHANGE_CELL_MM, 2 * radius_mm / _CHANGE_CELL_MM + 1
+        return slice(max(int(left), 0), int(left + reach)), slice(max(int(bottom), 0), int(bottom + reach))
+
+    def _new_track(self, disc: Disc) -> Track:
+        """The disc may have been there all along if the picture is as it was, or if it was covered."""
+        radius_mm, now_s = disc.size.radius_mm, self.time_s
+        track = Track(next(self._numbers), disc, disc.odds, not is_in_play(disc, self.mat), now_s, now_s)
+        clear = (time_s for time_s, hidden, _ in self._hidden if not hidden.touches(disc.mm, radius_mm))
+        if not self.has_changed(disc.mm, radius_mm, clear_s := next(clear, -math.inf)):
+            return track
+        cells = self._cells(disc.mm, radius_mm)
+        changes_s = np.append(self._changed_s[cells], self._changed_before_s[cells])
+        track.still_s = float(changes_s[changes_s <= clear_s].max(initial=self.lapse_s)), clear_s
+        covers = [(other.disc.mm, other.disc.size.radius_mm) for other in self.tracks]
         covers += [(self.latest.pot.rim_mm, POT_RIM_RADIUS_MM), *self.latest.squidgers]
-        if any(math.dist(mm, disc.mm) < max(its_mm, radius_mm) for mm, its_mm in covers):
-            return -math.inf
-        clear_s = next(
-            (time_s for time_s, hidden, _ in self._hidden if not hidden.touches(disc.mm, radius_mm)), -math.inf
-        )
-        return clear_s if self.has_changed(disc.mm, radius_mm, clear_s) else -math.inf
+        if not any(math.dist(mm, disc.mm) < max(its_mm, radius_mm) for mm, its_mm in covers):
+            track.bare_s = clear_s
+        return track
+
+    def _is_same(self, track: Track, disc: Disc) -> bool:
+        was = track.disc
+        is_alike = was.size is disc.size or not self.has_changed(disc.mm, 0, track.seen_s)
+        return was.colour is disc.colour and math.dist(was.mm, disc.mm) < _SAME_PLACE_MM and is_alike
 
     def _follow_discs(self, observation: Observation) -> None:
         # Winks in the pot are sometimes read as discs on the mat.
@@ -146,18 +161,15 @@ class View:
         by_key = {track.disc.key: track for track in self.tracks if track.disc.key in keys}
         reread = [track for track in self.tracks if track.disc.key not in keys]
         for disc in sorted((disc for disc in discs if disc.key not in by_key), key=lambda disc: -disc.odds):
-            near = (
-                t for t in reread if t.disc.colour is disc.colour and math.dist(t.disc.mm, disc.mm) < _SAME_PLACE_MM
-            )
+            near = (track for track in reread if self._is_same(track, disc))
             if track := max(near, key=lambda track: track.odds, default=None):
                 reread.remove(track)
                 # Earlier looks were at something else, if the picture has changed since.
                 weight = 1 if self.has_changed(disc.mm, 0, track.seen_s) else _LATEST_LOOK_WEIGHT
                 track.disc, track.odds = disc, track.odds + weight * (disc.odds - track.odds)
             else:
-                in_corner = not is_in_play(disc, self.mat)
-                track = Track(next(self._numbers), disc, disc.odds, in_corner, now_s, now_s, self._bare_s(disc))
-                self.came_home_s |= {disc.colour: now_s} if in_corner else {}
+                track = self._new_track(disc)
+                self.came_home_s |= {disc.colour: now_s} if track.in_corner else {}
             by_key[disc.key] = track
         for track in reread:
             track.gone_s = now_s
