@@ -49,8 +49,6 @@ PUT_BACK = 3.0
 PILE_PARTED = 7.0
 GAP, GAP_IN_THE_FRAMES, EACH_UNSEEN_MOVE = 11.0, 3.0, 1.5
 CLEARING_EARLY, CLEARING_IN_THE_ROUNDS, EACH_CLEARING_MOVE = 5.0, 3.0, 0.7
-# Whoever clears up seldom stands back after one wink.
-CLEARING_ONE_WINK = 3.0
 # While clearing up, nobody pots a wink, brings one in, squops one or moves a lone one about.
 LIKE_PLAY = 3.0
 PRACTICE_CLEARED, GAME_ABANDONED = 3.0, 9.0
@@ -64,6 +62,7 @@ NEVER_POTTED = 4.5
 UNCHANGED_PIXELS, CHANGED_PIXELS = 7.0, 2.0
 NO_NEW_WINK_IN_ITS_CORNER = 3.0
 MOST_FOR_A_DISC, MOST_FOR_A_SHIFT, MOST_FOR_A_SIZE = 9.0, 5.5, 4.0
+MOST_FOR_A_TWIN, MOST_FOR_AN_ORDER = 4.5, 3.0
 # The reader's log odds overstate: these are what each is worth.
 DISC_WEIGHT, SIZE_WEIGHT, TOUCH_WEIGHT, ORDER_WEIGHT = 0.75, 0.6, 0.6, 0.6
 # The log odds that a wink which lands on another is the upper one.

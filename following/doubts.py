@@ -66,7 +66,7 @@ def _is_worth_asking(chance: float, winks: tuple[str, ...], raised: set[frozense
 
 
 def _close_calls(layout: Layout, raised: set[frozenset[str]]) -> Iterator[Doubt]:
-    """The order of two winks that are both squopped anyway is not worth a player's time."""
+    """The order of two winks changes no count if both are squopped anyway, or if either would be one colour's top."""
     winks = layout.position.winks
     for pair, touch in layout.touches.items():
         order = layout.contacts[pair].order
@@ -75,7 +75,9 @@ def _close_calls(layout: Layout, raised: set[frozenset[str]]) -> Iterator[Doubt]
         chances = touching * as_seen, touching * (1 - as_seen), 1 - touching
         # The chance that each would be free, were it not for the other.
         bare = [layout.playable_chances[n] / max(1 - its, 1e-9) for n, its in ((under, chances[0]), (over, chances[1]))]
-        wrong = max(bare[0] * (1 - chances[0] if touch > 0 else chances[0]), bare[1] * chances[1])
+        either = bare[0] + bare[1] - (1 + (winks[over].colour is winks[under].colour)) * bare[0] * bare[1]
+        differences = (0, either, bare[0]) if touch > 0 else (*bare, 0)
+        wrong = sum(chance * differs for chance, differs in zip(chances, differences, strict=True))
         if _is_worth_asking(wrong, (winks[over].id, winks[under].id), raised):
             yield contact_doubt(
                 winks[over], winks[under], chances, (layout.overlap_mm(pair) or 0, layout.error_mm(pair))

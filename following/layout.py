@@ -24,8 +24,8 @@ Pair = tuple[int, int]
 _CLEAR_GAP_MM = 3.0
 # A pile that is moved whole keeps its shape to within this.
 _SAME_SHAPE_MM = 4.0
-# The log odds that winks which a shot has shuffled are still the same way up.
-_STILL_IN_ORDER = 2.0
+# The log odds that winks which a shot has shuffled are still the same way up, and winks that it has moved together.
+_STILL_IN_ORDER, _WHOLE_AND_IN_ORDER = 2.0, 3.0
 _SUREST = 20.0
 # How far off a wink may be that was supposed to lie somewhere, or that a person drew there.
 SUPPOSED_ERROR_MM = 6.0
@@ -83,6 +83,14 @@ class Contact:
     @property
     def order(self) -> float:
         return self.prior_order + costs.ORDER_WEIGHT * self.order_looks.odds * (self.ruled_touch is None)
+
+    @property
+    def discord(self) -> float:
+        """The cost of their being seen the other way up from how they came together."""
+        seen = costs.ORDER_WEIGHT * self.order_looks.odds
+        is_contrary = seen * self.prior_order < 0 and self.ruled_touch is None
+        beyond_a_shuffle = max(min(abs(seen), abs(self.prior_order)) - _STILL_IN_ORDER, 0)
+        return min(beyond_a_shuffle, costs.MOST_FOR_AN_ORDER) * is_contrary
 
     @classmethod
     def ruled(cls, first_is_over: bool | None) -> "Contact":
@@ -214,7 +222,8 @@ class Layout:
             came = came if any(came) else [number in movers for number in pair]
             return Contact(costs.LANDS_ON_TOP * (came[0] - came[1]))
         order, is_whole = self.contacts[pair].order, math.dist(*shifts) < _SAME_SHAPE_MM
-        most = costs.LANDS_ON_TOP if is_whole or not all(number in movers for number in pair) else _STILL_IN_ORDER
+        both_moved = _WHOLE_AND_IN_ORDER if is_whole else _STILL_IN_ORDER
+        most = both_moved if all(number in movers for number in pair) else costs.LANDS_ON_TOP
         return Contact(max(-most, min(order, most)))
 
 

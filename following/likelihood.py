@@ -90,7 +90,7 @@ def miss_cost(layout: Layout, number: int, view: View) -> float:
 
 
 def learnt(layout: Layout, fit: Fit, view: View) -> tuple[Layout, Fit, float]:
-    """With each wink where it has best been seen, and with the cost of the matches that are now settled."""
+    """With each wink where it has best been seen, and with the cost of the matches and orders that are now settled."""
     settled = {
         n for n, cost in fit.shifts.items() if cost < _SLIGHT or view.time_s - fit.matches[n].first_s > SETTLES_S
     }
@@ -102,9 +102,9 @@ def learnt(layout: Layout, fit: Fit, view: View) -> tuple[Layout, Fit, float]:
         elif place.seen and number in fit.misses:
             changes[number] = replace(place, seen=False)
     changes = {number: place for number, place in changes.items() if place != layout.places[number]}
-    layout = _with_looks(layout.moved(changes, lands=False) if changes else layout, seen_as, view)
+    layout, discord = _with_looks(layout.moved(changes, lands=False) if changes else layout, seen_as, view)
     shifts = {number: cost for number, cost in fit.shifts.items() if number not in settled}
-    return layout, replace(fit, shifts=shifts), sum(fit.shifts[number] for number in settled)
+    return layout, replace(fit, shifts=shifts), discord + sum(fit.shifts[number] for number in settled)
 
 
 def _seen(place: Place, track: Track, size: Size) -> Place:
@@ -114,8 +114,8 @@ def _seen(place: Place, track: Track, size: Size) -> Place:
     return Place(place.where, mm, error_mm, track, track.odds > 0, place.proof, place.is_ruled)
 
 
-def _with_looks(layout: Layout, seen_as: dict[int, Track], view: View) -> Layout:
-    numbers, changes = {track: number for number, track in seen_as.items()}, {}
+def _with_looks(layout: Layout, seen_as: dict[int, Track], view: View) -> tuple[Layout, float]:
+    numbers, changes, discord = {track: number for number, track in seen_as.items()}, {}, 0.0
     for (over, under), (touch, order) in view.overlaps.items():
         if over not in numbers or under not in numbers or over.is_hidden or under.is_hidden:
             continue
@@ -125,7 +125,8 @@ def _with_looks(layout: Layout, seen_as: dict[int, Track], view: View) -> Layout
             touch_looks = (contact.touch_looks or PooledOdds()).with_look(touch)
             if (order_looks, touch_looks) != (contact.order_looks, contact.touch_looks):
                 changes[pair] = replace(contact, order_looks=order_looks, touch_looks=touch_looks)
-    return replace(layout, contacts={**layout.contacts, **changes}) if changes else layout
+                discord += costs.chance(touch) * (changes[pair].discord - contact.discord)
+    return replace(layout, contacts={**layout.contacts, **changes}) if changes else layout, discord
 
 
 def _pairings(layout: Layout, view: View) -> list[tuple[float, int, Track]]:

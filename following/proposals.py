@@ -37,7 +37,7 @@ def proposals(hypothesis: Hypothesis, view: View) -> list[tuple[Moves, float]]:
     With each comes the cost of the discs that it still leaves unexplained.
     """
     arrivals: list[Rough] = [(0.0, {})]
-    for track in _new_discs(hypothesis, view):
+    for track in _pressing(_new_discs(hypothesis, view), hypothesis):
         sources = sorted(_sources(track, hypothesis, view))
         unexplained = hypothesis.fit.strays.get(track, 0.0) + _shift_at(track, hypothesis)
         grown = [(cost + unexplained, moves) for cost, moves in arrivals]
@@ -62,6 +62,13 @@ def _new_discs(hypothesis: Hypothesis, view: View) -> list[Track]:
     wanted = {WINKS[number].colour for number, cost in fit.misses.items() if cost > _WORTH_EXPLAINING}
     hints = [track for track in faint if track.disc.colour in wanted and track not in taken]
     return sorted((t for t in (*fit.strays, *shifted, *hints) if not t.is_hidden), key=lambda track: -track.odds)
+
+
+def _pressing(discs: list[Track], hypothesis: Hypothesis) -> list[Track]:
+    """An old stray has had its explanations, which would crowd out those of what is new. It waits until they are told,
+    unless a wink that it could be has gone missing."""
+    missing = {WINKS[number].colour for number, cost in hypothesis.fit.misses.items() if cost > _WINDOW / 2}
+    return [t for t in discs if t.first_s > hypothesis.last.time_s or t.disc.colour in missing] or discs
 
 
 def _shift_at(track: Track, hypothesis: Hypothesis) -> float:
@@ -115,7 +122,9 @@ def _with_vanished(arrivals: list[Rough], hypothesis: Hypothesis, view: View) ->
                 heapq.heappush(queue, (cost + more, next(order), moves | move, decided | {number}))
             continue
         yield cost + sum(each.cost for colour, each in grown.items() if colour not in potted), moves
-        for colour in grown.keys() - potted:
+        for colour in (
+            c for c in grown if c not in potted and not (moves and grown[c].since_s <= hypothesis.last.time_s)
+        ):
             for number in _out_of_sight(colour, hypothesis, view)[:3]:
                 if number not in moves:
                     heapq.heappush(queue, (cost + _EACH_MOVE, next(order), moves | {number: POT}, decided))

@@ -131,9 +131,8 @@ class Reporter:
         new = leader.history[len(self.told) :]
         if leader.shots < self.shots or any(step.kind in _DRASTIC for step in new):
             return _LASTING_S
-        if leader.last.stage is Stage.PLAY and any(
-            leader.layout.places[n].where is Where.LOST for n in leader.last.moved
-        ):
+        weighed = list(zip(beam.hypotheses, beam.weights(), strict=True))
+        if _has_lost_a_wink(leader) and sum(weight for each, weight in weighed if _has_lost_a_wink(each)) > 1 / 2:
             return _FETCHING_S
         if leader.pot.awaited:
             return _STANDING_BACK_S
@@ -141,7 +140,6 @@ class Reporter:
         def gist(each: Hypothesis) -> object:
             return each.last.stage, each.shots, each.last.colour, each.layout.tiddlies
 
-        weighed = zip(beam.hypotheses, beam.weights(), strict=True)
         return (
             0.0 if sum(weight for each, weight in weighed if gist(each) == gist(leader)) > _AGREED else _SECOND_LOOK_S
         )
@@ -209,6 +207,11 @@ class Reporter:
 
 
 _ABOUT_THE_GAME = (DoubtKind.FINAL, DoubtKind.CLOCK)
+
+
+def _has_lost_a_wink(hypothesis: Hypothesis) -> bool:
+    last = hypothesis.last
+    return last.stage is Stage.PLAY and any(last.layout.places[number].where is Where.LOST for number in last.moved)
 
 
 def _key(doubt: Doubt) -> tuple[str, frozenset[str]]:

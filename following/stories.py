@@ -132,7 +132,9 @@ def _in_play(
     yield History(gap + apart, (*history, replace(by_hand, kind=Kind.GAP, is_turn_known=False)))
     if state.last_shot:
         early = costs.CLEARING_IN_THE_ROUNDS if state.phase is Phase.ROUNDS else costs.CLEARING_EARLY
-        early += costs.CLEARING_ONE_WINK / len(moves)
+        # Whoever gathers up winks seldom stands back with only one or two in hand.
+        gathered = {number: to for number, to in moves.items() if to.where is Where.CORNER}
+        early += _homecoming_cost(last, gathered, view) / max(len(gathered), 1)
         yield History(early + _clearing_cost(last, moves), (*history, _by_hand(Kind.CLEARING, last, moves, view)))
 
 

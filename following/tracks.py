@@ -56,13 +56,16 @@ class Track:
     """From when until when the picture of its place was seen not to change, just before it came."""
     is_hidden: bool = False
     is_covered: bool = False
+    is_twin: bool = False
+    """It overlaps a plainer disc of its colour, and may be that one read twice."""
     gone_s: float | None = None
     """When its place was first read without it."""
 
     @property
     def surprise(self) -> float:
         """The cost of its being no wink."""
-        return min(max(costs.DISC_WEIGHT * self.odds, 0.0), costs.MOST_FOR_A_DISC)
+        most = costs.MOST_FOR_A_TWIN if self.is_twin else costs.MOST_FOR_A_DISC
+        return min(max(costs.DISC_WEIGHT * self.odds, 0.0), most)
 
     @property
     def error_mm(self) -> float:
@@ -183,6 +186,10 @@ class View:
         self.by_colour = {colour: [] for colour in Colour}
         for track in self.tracks:
             track.is_covered = track in covered or track.odds < 0
+            likes = (t.disc for t in self.tracks if t.disc.colour is track.disc.colour and t.odds > track.odds)
+            track.is_twin = any(
+                math.dist(disc.mm, track.disc.mm) < disc.size.radius_mm + _SAME_PLACE_MM for disc in likes
+            )
             for colour in filter(None, () if track.in_corner else (track.disc.colour, track.disc.next_colour)):
                 self.by_colour[colour].append(track)
 

@@ -165,6 +165,7 @@ def test_a_camera_started_in_mid_game_follows_from_the_first_shot_it_sees(new_ma
 
 def test_a_first_shot_that_goes_off_does_not_end_the_game(match):
     match.play({"blue-1": (100, 60)})
+    match.wait(3)
     match.play({"blue-1": None})
     match.wait(20)
     assert not match.past
