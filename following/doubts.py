@@ -18,10 +18,12 @@ from winkeye.rules.position import Position, State, Wink
 
 # A count that is less likely than this to be wrong is not worth a scorer's attention. A doubt that has been raised
 # stays until it is a little less likely, so that it doesn't flicker.
-WORTH_ASKING, _WORTH_KEEPING = 0.08, 0.06
+WORTH_ASKING, _WORTH_KEEPING = 0.06, 0.04
 _MOST_ANSWERS, _WORTH_OFFERING = 4, 0.005
 # A misfit that costs this much, and has lasted this long, is no slip of the reader's.
 _PLAIN, _LASTING_S = 5.6, 2.0
+# A wink that counts as free has nothing on it, so less excuses its not showing.
+_PLAIN_IF_FREE = 1.0
 _WORDS = {
     State.POTTED: "in the pot",
     State.FREE: "free",
@@ -135,7 +137,8 @@ def _unexplained(leader: Hypothesis, beam: Beam, view: View) -> Iterator[Doubt]:
         )
     for number, place in enumerate(layout.places):
         gone_s = place.track.gone_s if place.track and place.track.gone_s else leader.made_s
-        is_missed = leader.fit.misses.get(number, 0) > _PLAIN and view.time_s - gone_s > _LASTING_S
+        most = _PLAIN if winks[number].state is State.SQUOPPED else _PLAIN_IF_FREE
+        is_missed = leader.fit.misses.get(number, 0) > most and view.time_s - gone_s > _LASTING_S
         if is_missed or beam.dropped.get(number, 0) > WORTH_ASKING:
             message = f"The camera can't make out a {named(winks[number])}. Check that it is where it is drawn."
             yield Doubt(DoubtKind.HIDDEN, (winks[number].id,), message)

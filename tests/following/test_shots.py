@@ -134,3 +134,20 @@ def test_an_unanswered_close_call_asks_for_attention_once(midgame):
     assert [doubt.is_repeat for doubt in midgame.doubts] == [False]
     midgame.play({"green-3": (200, -150)})
     assert [doubt.is_repeat for doubt in midgame.doubts] == [True]
+
+
+def test_a_hurried_bring_in_after_an_unseen_pot_is_not_taken_for_the_potted_wink(new_match):
+    match = new_match(Game.new(first=Colour.BLUE), Match.MIDGAME, pot_colour=Colour.BLUE)
+    match.reach((230, 110))
+    match.stage.pot("blue-3")
+    match.reach(None, 1.6)
+    match.play({"blue-4": (-40, 150)})
+    assert match.colours == ["blue", "blue"]
+    assert match.tiddlies == [5, 2, 2, 2]
+
+
+def test_a_large_wink_that_lands_squarely_on_a_small_one_of_its_colour_squops_it(midgame):
+    midgame.play({"blue-1": (230.5, 110)})
+    midgame.wait(3)
+    assert midgame.colours == ["blue"]
+    assert midgame.tiddlies == [1, 2, 2, 2]
