@@ -23,6 +23,7 @@ _CLOSE_RACE = 3.0
 _PLAIN_WEIGHT = 10.0
 # A disc with less chance than this is painted only if some of its colour is left over.
 _WORTH_PAINTING, _LEAST_SLIVER_MM2 = 0.25, 3.0
+_MOST_OF_A_FACE_MM2 = 110.0
 _LIKELY = 0.6
 _SLIGHT_OVERLAP_MM = 4.0
 # The mean cost of a sample in a good painting.
@@ -122,10 +123,13 @@ class Guess:
     def removed(self, index: int) -> Rival:
         discs, shares = self.discs, self.painting.shares[index]
         has_twin = (discs.rows[discs.overlaps_mm[index] > 3] == discs.rows[index]).any()
-        if discs.detections[index].chance > 0.7 and not has_twin and self._is_plain(shares * (shares > 0.9), 3):
+        disc = discs.detections[index]
+        # The finder may be unsure of a disc's size or centre, and still sure that its colour is there.
+        is_found = disc.chance > 0.7 or self._unexplained_mm2(disc, discs.without(index)) > _MOST_OF_A_FACE_MM2
+        if is_found and not has_twin and self._is_plain(shares * (shares > 0.9), 3):
             return beyond_question(discs)
         near = _neighbours(discs, index)[1:]
-        if self._is_no_matter_for_paint(discs.detections[index]):
+        if self._is_no_matter_for_paint(disc):
             return self.unpainted(discs.without(index))
         rival = self.weighed(discs.without(index))
         return self._fitted(rival.discs, near - (near > index)) if len(near) and rival.paint < _HOPELESS else rival
@@ -140,7 +144,7 @@ class Guess:
         discs, values = self.discs, self._values(disc)
         if self._is_no_matter_for_paint(disc):
             return self.unpainted(discs.adding(values, disc, False))
-        if disc.chance < _WORTH_PAINTING and self._unexplained_mm2(disc) < _LEAST_SLIVER_MM2:
+        if disc.chance < _WORTH_PAINTING and self._unexplained_mm2(disc, discs) < _LEAST_SLIVER_MM2:
             return self.unpainted(discs.adding(values, disc, False), _HOPELESS / 2)
         depth = discs.above.sum(axis=0)
         levels = np.unique(depth[discs.near(values[None], 0.0)])[-2:]
@@ -166,11 +170,11 @@ class Guess:
         is_alone = all(math.dist(disc.apparent_mm, o.apparent_mm) > disc.radius_mm + o.radius_mm for o in others)
         return disc.chance < _LIKELY and is_alone
 
-    def _unexplained_mm2(self, disc: Detection) -> float:
+    def _unexplained_mm2(self, disc: Detection, discs: Discs) -> float:
         """How much of its colour the finder sees within it, and outside the discs that have that colour."""
         patch, row = self.fitter.samples.patch, row_of(disc.colour)
         spare = patch.window.distance_mm(disc.apparent_mm) < disc.radius_mm + 1
-        for values in self.discs.values[self.discs.rows == row]:
+        for values in discs.values[discs.rows == row]:
             spare &= patch.window.distance_mm(values[CENTRE]) > values[RADIUS] + 0.5
         return float(patch.faces[row][spare].sum()) / patch.window.px_per_mm**2
 
