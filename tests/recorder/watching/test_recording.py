@@ -65,7 +65,7 @@ def test_a_whole_game_ends_with_its_result_and_clearing_up_readies_the_next(shar
     game, following = followed(Video(shared / "games" / "game-rough.mp4"))
     assert_well_followed(graded(game, shared, "game-rough"))
     assert game.state.first is Colour.GREEN
-    assert score_text(game.state.score) == "2–5"
+    assert score_text(game.state.score) == "2*–5*"
     assert following.state.phase is Phase.SQUIDGE_OFF
 
 
