@@ -19,10 +19,11 @@ SHORT_MOVES = ((4.0, 2.5), (8.0, 1.0))
 # The wink that was played stayed where it was, and one beneath it moved.
 PLAYED_WINK_STAYS = 2.0
 # Another wink moved too: one in the same pile, one where a wink landed, or one merely nearby.
-IN_ITS_PILE, WHERE_IT_LANDED, NEARBY = 0.7, 1.8, 4.5
+IN_ITS_PILE, WHERE_IT_LANDED, NEARBY = 1.0, 1.8, 4.5
 OUT_OF_REACH = 12.0
-# A wink came to rest without being made out: under the one that carried it, or behind the pot's lip or on its like.
-CARRIED, TUCKED_AWAY = 0.8, 5.0
+# A wink came to rest without being made out: as it lay under the one that carried it, further under that one, or
+# behind the pot's lip or on its like.
+CARRIED, SLID_BENEATH, TUCKED_AWAY = 0.8, 3.0, 5.0
 # A wink landed just where another of its colour lay, which looks the same as a nudge to that one.
 SQUARELY_ON_ITS_LIKE = 3.0
 # A wink stopped by the edge; and one that wasn't seen to go off lies just where it would be put back.

@@ -109,7 +109,8 @@ class Hypothesis:
         """`history` is the whole of it, since what has just been seen may show that an old step was misread."""
         was = self.layout.places
         potted = (number for number, to in moves.items() if to.where is Where.POT is not was[number].where)
-        pot, pot_cost = self.pot.with_potted([(WINKS[n].colour, was[n].seen_s) for n in potted], view.time_s)
+        since = [(WINKS[n].colour, max(was[n].seen_s, _out_of_the_pot_s(n, history))) for n in potted]
+        pot, pot_cost = self.pot.with_potted(since, view.time_s)
         pot = replace(pot, held=frozenset()) if history[-1].layout.is_home else pot
         child = Hypothesis(
             tuple(history),
@@ -172,6 +173,12 @@ def unchanged_cost(number: int, place: Place, since_s: float, view: View) -> flo
     if view.is_hidden(place.mm, RADII_MM[number]) or view.has_changed(place.mm, reach_mm, since_s):
         return 0.0
     return costs.UNCHANGED_PIXELS if place.seen else costs.UNCHANGED_PIXELS / 2
+
+
+def _out_of_the_pot_s(number: int, history: Sequence[Step]) -> float:
+    """When the history last has it so for sure. A step may be seen to be over only once the next has been played."""
+    outside = [step.time_s for step in history if step.layout.places[number].where is not Where.POT]
+    return outside[-2] if len(outside) > 1 else -math.inf
 
 
 def _cost_once_gone(track: Track, cost: float, view: View) -> float:

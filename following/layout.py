@@ -22,6 +22,8 @@ Pair = tuple[int, int]
 
 # Winks with a wider gap than this are plainly apart.
 _CLEAR_GAP_MM = 3.0
+# A wink slips off a rounded edge that it overlaps by less than this, so many come to rest edge to edge.
+_LEAST_LEDGE_MM = 0.35
 # A pile that is moved whole keeps its shape to within this.
 _SAME_SHAPE_MM = 4.0
 # The log odds that winks which a shot has shuffled are still the same way up, and winks that it has moved together.
@@ -132,7 +134,8 @@ class Layout:
         """The log odds that each pair overlaps: from where each wink was best seen, and from looks at the two."""
         touches = {}
         for pair, contact in self.contacts.items():
-            measured = max(-_SUREST, min(3 * (self.overlap_mm(pair) or 0) / self.error_mm(pair), _SUREST))
+            ledge_mm = (self.overlap_mm(pair) or 0) - _LEAST_LEDGE_MM
+            measured = max(-_SUREST, min(3 * ledge_mm / self.error_mm(pair), _SUREST))
             looks = contact.touch_looks
             touches[pair] = contact.ruled_touch or (costs.TOUCH_WEIGHT * (measured + looks.odds) if looks else measured)
         return touches

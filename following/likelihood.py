@@ -16,6 +16,8 @@ _GATE_MM = 4.0
 _WRONG_SIZE_ERROR_MM = 2.0
 # Against its own colour, a part of a wink's face is worth this much of the same against felt.
 _AGAINST_ITS_LIKE = 0.3
+# A sliver that is thinner than this is lost in the blur of an edge.
+_LEAST_SLIVER_MM = 1.0
 # The reader loses even a plain wink in a crowd now and then.
 _MOST_FOR_A_MISS_IN_A_PILE = 5.5
 # A disc that the reader judged not to be there still makes up this much of a miss.
@@ -69,23 +71,25 @@ def miss_cost(layout: Layout, number: int, view: View) -> float:
     """A hidden wink costs by how little room there is to hide it."""
     place, pot = layout.places[number], view.latest.pot
     assert place.mm
-    # A place that is only supposed may be wherever hides it best.
-    slack_mm = min(place.error_mm, RADII_MM[number] / 2)
-    face, showing = complex(*place.mm) + RADII_MM[number] * _FACE, np.ones(len(_FACE))
     covers = [(pot.base_mm, POT_BASE_RADIUS_MM), (pot.rim_mm, POT_RIM_RADIUS_MM), *view.latest.squidgers]
-    neighbours = list(layout.neighbours(number))
+    neighbours, likes = list(layout.neighbours(number)), []
     for other in neighbours:
         if (mm := layout.places[other].mm) and (other, number) in layout.squops:
             covers.append((mm, RADII_MM[other]))
-        elif mm and WINKS[other].colour is WINKS[number].colour:
-            showing[np.abs(face - complex(*mm)) < RADII_MM[other] + slack_mm] = _AGAINST_ITS_LIKE
-    for mm, radius_mm in covers:
-        showing[np.abs(face - complex(*mm)) < radius_mm + slack_mm] = 0
+        elif mm and layout.places[other].seen and WINKS[other].colour is WINKS[number].colour:
+            likes.append((mm, RADII_MM[other]))
+    # A place that is only supposed may be a little towards whatever hides it best.
+    offsets = np.array([complex(*mm) - complex(*place.mm) for mm, _ in (*covers, *likes)])
+    slides = np.append(offsets * np.minimum(place.error_mm / (np.abs(offsets) + 1e-9), 1), 0)
+    radii_mm = np.array([radius_mm for _, radius_mm in (*covers, *likes)]) + min(place.error_mm, _LEAST_SLIVER_MM)
+    is_behind = np.abs(slides[:, None, None] + RADII_MM[number] * _FACE[:, None] - offsets) < radii_mm
+    hides = np.array([1] * len(covers) + [1 - _AGAINST_ITS_LIKE] * len(likes))
+    showing = 1 - (is_behind * hides).max(axis=2).mean(axis=1).max()
     is_by_pot = math.dist(place.mm, pot.rim_mm) < POT_RIM_RADIUS_MM + RADII_MM[number]
     is_camouflaged = (is_by_pot and pot.blends_in is WINKS[number].colour) or any(
         WINKS[other].colour is WINKS[number].colour and (other, number) in layout.squops for other in neighbours
     )
-    cost = costs.of_a_miss(float(showing.mean()) * (0.5 if is_camouflaged else 1))
+    cost = costs.of_a_miss(float(showing) * (0.5 if is_camouflaged else 1))
     return min(cost, _MOST_FOR_A_MISS_IN_A_PILE) if len(neighbours) > 1 or is_by_pot else cost
 
 

@@ -49,8 +49,8 @@ class PotAccount:
         return sum(growth.cost for growth in self.unexplained.values())
 
     def with_potted(self, potted: Sequence[tuple[Colour, float]], now_s: float) -> tuple["PotAccount", float]:
-        """Each is a colour, and when that wink was last seen on the mat. Older growth can't be its doing, and is
-        paid for now, since the newcomer may cover it."""
+        """Each is a colour, and when that wink was last known to be outside. Older growth can't be its doing,
+        and is paid for now, since the newcomer may cover it."""
 
         def is_older(colour: Colour, growth: Growth) -> bool:
             seen_s = min((its_s for its, its_s in potted if its is colour), default=now_s - _AT_ONCE_S)

@@ -149,13 +149,13 @@ def _hiding_places(number: int, hypothesis: Hypothesis, layout: Layout, moves: M
         return
     yield leaving + costs.OFF_THE_MAT, {number: LOST}
     yield leaving + costs.SEEN_WRONGLY / 2, {number: CORNER}
-    carried = list(carried_to(was, number, moves))
+    carried = carried_to(was, number, moves)
     likes = [layout.places[other].mm for other in OF_COLOUR[colour] if other != number]
     for mm in filter(None, (*carried, *likes, *_round_the_pot(number, view))):
         if view.has_changed(mm, RADII_MM[number], max(hypothesis.last.time_s, view.time_s - 2 * SETTLES_S)):
             move = {number: Place(Where.MAT, mm)}
             cost = miss_cost(was.moved({**moves, **move}), number, view)
-            yield leaving + (costs.CARRIED if mm in carried else costs.TUCKED_AWAY) + cost, move
+            yield leaving + carried.get(mm, costs.TUCKED_AWAY) + cost, move
 
 
 def _round_the_pot(number: int, view: View) -> Iterator[tuple[float, float]]:
@@ -178,7 +178,8 @@ def _out_of_sight(colour: Colour, hypothesis: Hypothesis, view: View) -> list[in
         in_corner = layout.places[number].where is Where.CORNER
         return in_corner, -round(layout.playable_chances[number], 1), WINKS[number].size is Size.LARGE
 
-    return sorted(filter(is_unseen, OF_COLOUR[colour]), key=rank)
+    unseen = sorted(filter(is_unseen, OF_COLOUR[colour]), key=rank)
+    return [number for _, number in _one_of_each_kind([(float(n), each) for n, each in enumerate(unseen)], layout)]
 
 
 def _faintness(track: Track) -> float:

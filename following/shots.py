@@ -18,6 +18,8 @@ from winkeye.rules.sides import next_colour
 _MOST_UNSEEN_SHOTS = 3
 # A wink slides this far beyond whatever it strikes. Further off than the second, it struck nothing.
 _SLIDE_MM, _NEARBY_MM = 25.0, 60.0
+# A pile that is moved whole keeps its shape. Winks that shift against each other by this much have gone their own ways.
+_RESHAPED_MM = 10.0
 # One wink hides another whose centre is this near to its own.
 _SQUARELY_MM = 4.0
 # A wink that went off is put back 22 mm inside the edge, or a little further to keep clear of others.
@@ -143,7 +145,8 @@ def _struck(played: int, layout: Layout, moves: Moves, spans: dict[int, Span], v
         start, origin = layout.places[number].mm, layout.places[played].mm
         from_mm = math.dist(start, origin) if start and origin else math.inf
         if number in pile:
-            cost = costs.IN_ITS_PILE * (number != played)
+            cost = min(abs(_shift(layout, number, moves) - _shift(layout, played, moves)) / _RESHAPED_MM, 1)
+            cost = costs.IN_ITS_PILE * (number != played) * (1 if math.isnan(cost) else cost)
         elif number in hit:
             cost = costs.WHERE_IT_LANDED
         else:
@@ -153,6 +156,11 @@ def _struck(played: int, layout: Layout, moves: Moves, spans: dict[int, Span], v
         # It was still there once the others had gone.
         struck[number] = cost + costs.UNCHANGED_PIXELS * (spans[number].after_s >= by_s + _QUICKEST_SHOT_S / 2)
     return struck
+
+
+def _shift(layout: Layout, number: int, moves: Moves) -> complex:
+    was, now = layout.places[number].mm, moves.get(number, layout.places[number]).mm
+    return complex(*now) - complex(*was) if was and now else complex(math.nan)
 
 
 def _one_shot(last: Step, played: int, moves: Moves, spans: dict[int, Span], view: View) -> Iterator[Story]:
@@ -204,16 +212,18 @@ def _landing_cost(layout: Layout, number: int, moves: Moves) -> float:
         likes = (layout.places[other] for other in OF_COLOUR[WINKS[number].colour] if other not in moves)
         is_on_its_like = any(each.seen and each.mm and math.dist(each.mm, now.mm) < _SQUARELY_MM for each in likes)
         return costs.SQUARELY_ON_ITS_LIKE * is_on_its_like
-    return costs.CARRIED if now.mm in carried_to(layout, number, moves) else costs.TUCKED_AWAY
+    return carried_to(layout, number, moves).get(now.mm, costs.TUCKED_AWAY)
 
 
-def carried_to(layout: Layout, number: int, moves: Moves) -> Iterator[Point]:
-    """Where a wink would be had it gone with one that was on it: as they lay, or wholly beneath that one."""
-    was = layout.places[number].mm
+def carried_to(layout: Layout, number: int, moves: Moves) -> dict[Point, float]:
+    """Where a wink would be had it gone with a neighbour, as they lay or wholly beneath it, and what each costs."""
+    was, places = layout.places[number].mm, {}
     for other in (each for each in layout.neighbours(number) if each in moves and moves[each].track):
         start, end = layout.places[other].mm, moves[other].mm
         if was and start and end:
-            yield from ((end[0] + was[0] - start[0], end[1] + was[1] - start[1]), end)
+            places[end] = costs.CARRIED if math.dist(was, start) < _SQUARELY_MM else costs.SLID_BENEATH
+            places[end[0] + was[0] - start[0], end[1] + was[1] - start[1]] = costs.CARRIED
+    return places
 
 
 def _shortness(was: tuple[Place, ...], moves: Moves) -> float:

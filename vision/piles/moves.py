@@ -42,7 +42,7 @@ _ORDER_WEIGHT, _ORDER_WEIGHT_PER_LEAN = 0.35, 0.6
 # The finder's chances and log odds are not to be trusted beyond these.
 _LEAST_CHANCE = 0.015
 _SUREST_FACT = 5.0
-_BOTH_SIZES = 0.05
+_BOTH_SIZES = 0.07
 
 
 @dataclass(frozen=True, eq=False)
