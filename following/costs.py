@@ -56,7 +56,7 @@ PRACTICE_CLEARED, GAME_ABANDONED = 3.0, 9.0
 
 # A wink wasn't where it was believed to be: one that had never been made out, or one that had been plainly seen.
 SUPPOSED_WRONGLY, SEEN_WRONGLY = 2.5, 8.0
-NEVER_POTTED = 4.5
+FAR_FROM_WHERE_SUPPOSED, NEVER_POTTED = 1.5, 4.5
 
 # The picture
 # A wink moved and the picture there is as it was; and the reverse, for one that seems to have shifted.

@@ -225,7 +225,8 @@ def _misreading_cost(history: Sequence[Step], number: int, moves: Moves, view: V
     if was.where is Where.POT:
         return costs.NEVER_POTTED + was.proof
     if was.where is Where.MAT and now.track and not (was.track and was.track.odds > 0):
-        return costs.SUPPOSED_WRONGLY
+        is_far = was.mm and math.dist(was.mm, now.track.disc.mm) > _LONGEST_PARTING_MM
+        return costs.SUPPOSED_WRONGLY + costs.FAR_FROM_WHERE_SUPPOSED * bool(is_far)
     if was.where is Where.MAT and now.where is Where.POT and not was.track:
         return costs.SUPPOSED_WRONGLY
     return costs.SEEN_WRONGLY + min(was.proof, 0) + costs.SUPPOSED_WRONGLY * (now.where is Where.LOST)
