@@ -1,3 +1,5 @@
+from copy import deepcopy
+
 import pytest
 
 from tests.following.match import Match
@@ -36,6 +38,12 @@ def new_match():
     return FilmedMatch
 
 
-@pytest.fixture
-def midgame():
+@pytest.fixture(scope="session")
+def first_look_at_a_midgame():
+    """Reading a whole mat costs more than most of the tests that start from one."""
     return FilmedMatch(Game.new(first=Colour.BLUE), stage=Stage(at_home() | Match.MIDGAME))
+
+
+@pytest.fixture
+def midgame(first_look_at_a_midgame):
+    return deepcopy(first_look_at_a_midgame)
