@@ -62,6 +62,8 @@ FAR_FROM_WHERE_SUPPOSED, NEVER_POTTED = 1.5, 4.5
 # A wink moved and the picture there is as it was; and the reverse, for one that seems to have shifted.
 UNCHANGED_PIXELS, CHANGED_PIXELS = 7.0, 2.0
 NO_NEW_WINK_IN_ITS_CORNER = 3.0
+# A corner shows fewer winks and none was played: those left overlap, or lie apart, or there are none.
+INTO_A_HEAP, STACKED_OR_HELD, CORNER_LEFT_BARE = 1.0, 6.5, 8.0
 MOST_FOR_A_DISC, MOST_FOR_A_SHIFT, MOST_FOR_A_SIZE = 9.0, 5.5, 4.0
 MOST_FOR_A_TWIN, MOST_FOR_AN_ORDER = 4.5, 3.0
 # The reader's log odds overstate: these are what each is worth.

@@ -6,8 +6,9 @@ from dataclasses import replace
 
 from winkeye.following import costs
 from winkeye.following.beam import Beam
+from winkeye.following.corners import CornerAccount
 from winkeye.following.hypotheses import Hypothesis, Stage
-from winkeye.following.layout import WINKS, Layout, Where
+from winkeye.following.layout import OF_COLOUR, WINKS, Layout, Where
 from winkeye.following.tracks import View
 from winkeye.readings.contact_question import contact_doubt, named
 from winkeye.readings.observations import Lapse
@@ -24,6 +25,8 @@ _MOST_ANSWERS, _WORTH_OFFERING = 4, 0.005
 _PLAIN, _LASTING_S = 5.6, 2.0
 # A wink that counts as free has nothing on it, so less excuses its not showing.
 _PLAIN_IF_FREE = 1.0
+# A player may hold an unplayed wink for this long.
+_IN_HAND_S = 8.0
 _WORDS = {
     State.POTTED: "in the pot",
     State.FREE: "free",
@@ -144,6 +147,8 @@ def _unexplained(leader: Hypothesis, beam: Beam, view: View) -> Iterator[Doubt]:
             yield Doubt(DoubtKind.HIDDEN, (winks[number].id,), message)
     if leader.fit.crowded_corners > 2 * _PLAIN:
         yield Doubt(DoubtKind.COLOUR, tuple(w.id for w in winks if w.state is not State.POTTED), _WRONG_COLOURS)
+    else:
+        yield from _in_corners(leader.corners, view.time_s)
     lasting = (t.disc for t, cost in leader.fit.strays.items() if cost > _PLAIN and t.seen_s - t.first_s > _LASTING_S)
     for colour, size in dict.fromkeys((disc.colour, disc.size) for disc in lasting):
         message = (
@@ -151,3 +156,14 @@ def _unexplained(leader: Hypothesis, beam: Beam, view: View) -> Iterator[Doubt]:
             "knocked out of the pot, take away a disc that is no wink, or correct the position."
         )
         yield Doubt(DoubtKind.EXTRA_DISC, tuple(w.id for w in WINKS if (w.colour, w.size) == (colour, size)), message)
+
+
+def _in_corners(corners: CornerAccount, now_s: float) -> Iterator[Doubt]:
+    short_s = {colour: each.since_s for colour, each in corners.unexplained.items() if each.cost > _PLAIN}
+    for kind, words, times_s in (
+        (DoubtKind.HIDDEN, "fewer", short_s),
+        (DoubtKind.EXTRA_DISC, "more", corners.surplus_s),
+    ):
+        for colour in (colour for colour, since_s in times_s.items() if now_s - since_s > _IN_HAND_S):
+            message = f"The corner shows {words} {colour} winks than are unplayed. Check where each of them is."
+            yield Doubt(kind, tuple(WINKS[number].id for number in OF_COLOUR[colour]), message)

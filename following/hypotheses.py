@@ -7,6 +7,7 @@ from enum import Enum, auto
 from functools import cached_property
 
 from winkeye.following import costs
+from winkeye.following.corners import CornerAccount
 from winkeye.following.layout import RADII_MM, WINKS, Layout, Place, Where
 from winkeye.following.likelihood import Fit, fit_of, learnt
 from winkeye.following.pot import PotAccount
@@ -72,6 +73,7 @@ class Hypothesis:
     moves: Moves = field(default_factory=dict)
     fit: Fit = field(default_factory=Fit)
     pot: PotAccount = field(default_factory=PotAccount)
+    corners: CornerAccount = field(default_factory=CornerAccount)
     excused: frozenset[Track] = frozenset()
     """Discs that a person has said are no winks."""
     made_s: float = -math.inf
@@ -86,7 +88,7 @@ class Hypothesis:
 
     @cached_property
     def cost(self) -> float:
-        return self.settled_cost + self.change_cost + self.fit.cost + self.pot.cost
+        return self.settled_cost + self.change_cost + self.fit.cost + self.pot.cost + self.corners.cost
 
     @cached_property
     def shots(self) -> int:
@@ -119,6 +121,7 @@ class Hypothesis:
             moves=moves,
             fit=self.fit,
             pot=pot,
+            corners=self.corners.with_played(WINKS[n].colour for n in moves if was[n].where is Where.CORNER),
             excused=self.excused,
             made_s=view.time_s,
         )
@@ -136,6 +139,7 @@ class Hypothesis:
             change_cost=max(self.change_cost, self._change_cost(view)),
             fit=fit,
             pot=pot,
+            corners=self.corners.after(layout, view),
         )
 
     def _with_proofs(self, view: View) -> Layout:

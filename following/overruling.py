@@ -67,7 +67,8 @@ class Ruling:
         colours = {self.position.wink(wink_id).colour for wink_id, number in NUMBERS.items() if number in self.winks}
         excused = {track for track in strays if track in disowned or track.disc.colour in colours}
         history = (given(game, layout, view.time_s),)
-        return replace(hypothesis, history=history, moves={}, excused=hypothesis.excused | excused)
+        corners = hypothesis.corners.overruled(colours)
+        return replace(hypothesis, history=history, moves={}, corners=corners, excused=hypothesis.excused | excused)
 
     def allows(self, hypothesis: Hypothesis) -> bool:
         """Whether a rival agrees about the winks that were ruled on."""

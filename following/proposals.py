@@ -6,6 +6,7 @@ from collections.abc import Iterator, Set
 from itertools import count
 
 from winkeye.following import costs
+from winkeye.following.corners import gone_from_corner
 from winkeye.following.hypotheses import Hypothesis, Moves, Stage, unchanged_cost
 from winkeye.following.layout import CORNER, LOST, OF_COLOUR, POT, RADII_MM, WINKS, Layout, Place, Where
 from winkeye.following.likelihood import SETTLES_S, miss_cost
@@ -28,7 +29,7 @@ def residue(hypothesis: Hypothesis, view: View) -> frozenset[object]:
     fit = hypothesis.fit
     missed = [(number, round(cost)) for number, cost in fit.misses.items() if cost > _WORTH_EXPLAINING]
     discs = [(track, track.disc.key) for track in _new_discs(hypothesis, view) if track.odds > 0]
-    return frozenset((*missed, *discs, *hypothesis.pot.unexplained))
+    return frozenset((*missed, *discs, *hypothesis.pot.unexplained, *hypothesis.corners.unexplained.items()))
 
 
 def proposals(hypothesis: Hypothesis, view: View) -> list[tuple[Moves, float]]:
@@ -100,7 +101,7 @@ def _one_of_each_kind(sources: list[tuple[float, int]], layout: Layout) -> list[
 
 def _with_vanished(arrivals: list[Rough], hypothesis: Hypothesis, view: View) -> Iterator[Rough]:
     """Best first. Moving one wink may bare another's place, so each choice is followed by a fresh look."""
-    order, grown = count(), hypothesis.pot.unexplained
+    order, grown, since_s = count(), hypothesis.pot.unexplained, hypothesis.last.time_s
     # Those that arrived were given the worth of their own misses back, which are counted below instead.
     queue = [
         (cost + sum(hypothesis.fit.misses.get(n, 0.0) for n in moves), next(order), moves, frozenset[int]())
@@ -121,10 +122,16 @@ def _with_vanished(arrivals: list[Rough], hypothesis: Hypothesis, view: View) ->
             for more, move in _best(choices, 1 if len(vanished) > 3 else len(choices)):
                 heapq.heappush(queue, (cost + more, next(order), moves | move, decided | {number}))
             continue
-        yield cost + sum(each.cost for colour, each in grown.items() if colour not in potted), moves
-        for colour in (
-            c for c in grown if c not in potted and not (moves and grown[c].since_s <= hypothesis.last.time_s)
-        ):
+        played = {WINKS[number].colour for number in moves if hypothesis.layout.places[number].where is Where.CORNER}
+        short = {colour: each for colour, each in hypothesis.corners.unexplained.items() if colour not in played}
+        left = (*(each for colour, each in grown.items() if colour not in potted), *short.values())
+        yield cost + sum(each.cost for each in left), moves
+        for colour, shortfall in short.items():
+            is_pressing = shortfall.cost > _WORTH_EXPLAINING and (not moves or shortfall.since_s > since_s)
+            for number in gone_from_corner(colour, layout, view) if is_pressing else ():
+                for more, move in _out_of_play(number, hypothesis, view):
+                    heapq.heappush(queue, (cost + _EACH_MOVE + more, next(order), moves | move, decided))
+        for colour in (c for c in grown if c not in potted and not (moves and grown[c].since_s <= since_s)):
             for number in _out_of_sight(colour, hypothesis, view)[:3]:
                 if number not in moves:
                     heapq.heappush(queue, (cost + _EACH_MOVE, next(order), moves | {number: POT}, decided))
@@ -143,11 +150,10 @@ def _vanished(hypothesis: Hypothesis, layout: Layout, moved: Moves, decided: Set
 def _hiding_places(number: int, hypothesis: Hypothesis, layout: Layout, moves: Moves, view: View) -> Iterator[Rough]:
     colour, was = WINKS[number].colour, hypothesis.layout
     leaving = _EACH_MOVE + unchanged_cost(number, was.places[number], hypothesis.last.time_s, view) / 2
-    yield leaving + costs.POT + hypothesis.pot.cost_of_potting(colour, view.latest), {number: POT}
+    yield from ((leaving + cost, move) for cost, move in _out_of_play(number, hypothesis, view))
     if hypothesis.last.stage is not Stage.PLAY:
         yield leaving, {number: CORNER}
         return
-    yield leaving + costs.OFF_THE_MAT, {number: LOST}
     yield leaving + costs.SEEN_WRONGLY / 2, {number: CORNER}
     carried = carried_to(was, number, moves)
     likes = [layout.places[other].mm for other in OF_COLOUR[colour] if other != number]
@@ -156,6 +162,12 @@ def _hiding_places(number: int, hypothesis: Hypothesis, layout: Layout, moves: M
             move = {number: Place(Where.MAT, mm)}
             cost = miss_cost(was.moved({**moves, **move}), number, view)
             yield leaving + carried.get(mm, costs.TUCKED_AWAY) + cost, move
+
+
+def _out_of_play(number: int, hypothesis: Hypothesis, view: View) -> Iterator[Rough]:
+    yield costs.POT + hypothesis.pot.cost_of_potting(WINKS[number].colour, view.latest), {number: POT}
+    if hypothesis.last.stage is Stage.PLAY:
+        yield costs.OFF_THE_MAT, {number: LOST}
 
 
 def _round_the_pot(number: int, view: View) -> Iterator[tuple[float, float]]:

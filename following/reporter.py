@@ -30,6 +30,8 @@ _AGREED = 0.85
 # How long a change waits: for a second look, for a player to stand back, to be sure that it lasts, and for a wink to
 # be picked up off the floor.
 _SECOND_LOOK_S, _STANDING_BACK_S, _LASTING_S, _FETCHING_S = 0.7, 3.0, 1.3, 10.0
+# A new disc this near to a hand may be a pattern on its sleeve.
+_BY_A_HAND_MM = 80.0
 _DRASTIC = (Kind.GAP, Kind.HOME, Kind.CLEARING, Kind.PUT_BACK)
 _CLOCKWORK = (events.Tick, events.Pause, events.Resume)
 _CLOCK_IN_DOUBT = Doubt(DoubtKind.CLOCK, (), "The video's time leapt, so the clock may be wrong. Check the time left.")
@@ -129,12 +131,13 @@ class Reporter:
 
     def _patience_s(self, leader: Hypothesis, beam: Beam, view: View) -> float:
         new = leader.history[len(self.told) :]
+        is_by_a_hand = any(to.mm and view.is_hidden(to.mm, _BY_A_HAND_MM) for to in leader.moves.values())
         if leader.shots < self.shots or any(step.kind in _DRASTIC for step in new):
-            return _LASTING_S
+            return _STANDING_BACK_S if is_by_a_hand else _LASTING_S
         weighed = list(zip(beam.hypotheses, beam.weights(), strict=True))
         if _has_lost_a_wink(leader) and sum(weight for each, weight in weighed if _has_lost_a_wink(each)) > 1 / 2:
             return _FETCHING_S
-        if leader.pot.awaited:
+        if leader.pot.awaited or is_by_a_hand:
             return _STANDING_BACK_S
 
         def gist(each: Hypothesis) -> object:

@@ -19,6 +19,8 @@ _LATEST_LOOK_WEIGHT = 0.6
 _ERROR_SCALE, _LEAST_ERROR_MM, _ERROR_UNDER_A_WINK_MM = 2.0, 0.35, 0.6
 # Unplayed winks are set down close to their baseline.
 _BASELINE_MARGIN_MM = 4.0
+# A player moves unplayed winks about by as much as this.
+_CORNER_MM = 150.0
 _CHANGE_CELL_MM = 3.0
 # Some 20 seconds' worth, which is as far back as a shot is told afresh.
 _REMEMBERED_VIEWS = 100
@@ -92,9 +94,12 @@ class View:
     """When frames were last missing."""
     came_home_s: dict[Colour, float] = field(default_factory=dict)
     """When a disc of each colour last appeared in a corner."""
+    waiting: dict[Colour, list[Track]] = field(default_factory=dict)
+    """The unplayed discs of each colour whose corner is in clear view."""
 
     def __post_init__(self) -> None:
         self._numbers = count()
+        self._corners_mm: dict[Colour, Point] = {}
         self._hidden: deque[tuple[float, Region, float]] = deque(maxlen=_REMEMBERED_VIEWS)
         self._half = np.array([self.mat.length_mm, self.mat.width_mm]) / 2 + 30
         self._changed_s = np.full((2 * self._half / _CHANGE_CELL_MM).astype(int) + 1, -math.inf)
@@ -119,6 +124,7 @@ class View:
         for track in self.tracks:
             track.is_hidden = track.disc.key in observation.hidden_discs
             track.seen_s = track.seen_s if track.is_hidden else observation.time_s
+        self._look_in_corners()
         self._hidden.appendleft((observation.time_s, observation.hidden, _hidden_chance(observation)))
 
     def is_hidden(self, mm: Point, radius_mm: float) -> bool:
@@ -131,6 +137,12 @@ class View:
     def hidden_chance(self, since_s: float) -> float:
         """That a wink which was played at that time lies where nothing has been seen since."""
         return min((chance for time_s, _, chance in self._hidden if time_s >= since_s), default=self._hidden[0][2])
+
+    def _look_in_corners(self) -> None:
+        discs = sorted((t for t in self.tracks if t.in_corner and t.odds > 0), key=lambda track: track.odds)
+        self._corners_mm |= {track.disc.colour: track.disc.mm for track in discs}
+        clear = (colour for colour, mm in self._corners_mm.items() if not self.is_hidden(mm, _CORNER_MM))
+        self.waiting = {colour: [track for track in discs if track.disc.colour is colour] for colour in clear}
 
     def _cells(self, mm: Point, radius_mm: float) -> tuple[slice, slice]:
         (left, bottom), reach = (self._half + mm - radius_mm) / _CHANGE_CELL_MM, 2 * radius_mm / _CHANGE_CELL_MM + 1

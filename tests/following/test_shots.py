@@ -151,3 +151,12 @@ def test_a_large_wink_that_lands_squarely_on_a_small_one_of_its_colour_squops_it
     midgame.wait(3)
     assert midgame.colours == ["blue"]
     assert midgame.tiddlies == [1, 2, 2, 2]
+
+
+def test_a_spot_on_a_sleeve_is_not_the_wink_that_the_hand_is_on(midgame):
+    midgame.reach((230, 110))
+    for away_mm in range(60, 140, 10):
+        midgame.stage.strangers = {"blue-3": (230 - away_mm, 110)} if away_mm < 100 else {}
+        midgame.wait(0.4)
+    midgame.withdraw()
+    assert not any(type(event).__name__ == "Shot" for event in midgame.game.record.events)
