@@ -125,6 +125,7 @@ class Follower:
         is_playing = beam.leader.last.stage is Stage.PLAY and not self.game.state.is_over
         if beam.leader.fit.cost < _HOPELESS or observation.lapse or not is_playing:
             self._fitted_s = view.time_s
+        beam.hypotheses = [self._reporter.in_keeping(each) for each in beam.hypotheses]
         self._reporter, news = self._reporter.after(beam, view)
         return news
 

@@ -129,8 +129,9 @@ def _with_vanished(arrivals: list[Rough], hypothesis: Hypothesis, view: View) ->
         for colour, shortfall in short.items():
             is_pressing = shortfall.cost > _WORTH_EXPLAINING and (not moves or shortfall.since_s > since_s)
             for number in gone_from_corner(colour, layout, view) if is_pressing else ():
-                for more, move in _out_of_play(number, hypothesis, view):
-                    heapq.heappush(queue, (cost + _EACH_MOVE + more, next(order), moves | move, decided))
+                for more, move in _hiding_places(number, hypothesis, layout, moves, view):
+                    if move[number] is not CORNER:
+                        heapq.heappush(queue, (cost + more, next(order), moves | move, decided))
         for colour in (c for c in grown if c not in potted and not (moves and grown[c].since_s <= since_s)):
             for number in _out_of_sight(colour, hypothesis, view)[:3]:
                 if number not in moves:
@@ -150,10 +151,11 @@ def _vanished(hypothesis: Hypothesis, layout: Layout, moved: Moves, decided: Set
 def _hiding_places(number: int, hypothesis: Hypothesis, layout: Layout, moves: Moves, view: View) -> Iterator[Rough]:
     colour, was = WINKS[number].colour, hypothesis.layout
     leaving = _EACH_MOVE + unchanged_cost(number, was.places[number], hypothesis.last.time_s, view) / 2
-    yield from ((leaving + cost, move) for cost, move in _out_of_play(number, hypothesis, view))
+    yield leaving + costs.POT + hypothesis.pot.cost_of_potting(colour, view.latest), {number: POT}
     if hypothesis.last.stage is not Stage.PLAY:
         yield leaving, {number: CORNER}
         return
+    yield leaving + costs.OFF_THE_MAT, {number: LOST}
     yield leaving + costs.SEEN_WRONGLY / 2, {number: CORNER}
     carried = carried_to(was, number, moves)
     likes = [layout.places[other].mm for other in OF_COLOUR[colour] if other != number]
@@ -162,12 +164,6 @@ def _hiding_places(number: int, hypothesis: Hypothesis, layout: Layout, moves: M
             move = {number: Place(Where.MAT, mm)}
             cost = miss_cost(was.moved({**moves, **move}), number, view)
             yield leaving + carried.get(mm, costs.TUCKED_AWAY) + cost, move
-
-
-def _out_of_play(number: int, hypothesis: Hypothesis, view: View) -> Iterator[Rough]:
-    yield costs.POT + hypothesis.pot.cost_of_potting(WINKS[number].colour, view.latest), {number: POT}
-    if hypothesis.last.stage is Stage.PLAY:
-        yield costs.OFF_THE_MAT, {number: LOST}
 
 
 def _round_the_pot(number: int, view: View) -> Iterator[tuple[float, float]]:

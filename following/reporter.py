@@ -4,7 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from itertools import islice
+from itertools import islice, takewhile
 
 from winkeye.following import costs
 from winkeye.following.beam import Beam
@@ -25,6 +25,8 @@ from winkeye.rules.position import Position
 
 # The lead must pass by this much before the record is changed, so that the score doesn't flicker.
 _MARGIN = 0.7
+# To put in an earlier shot than this, or take one out, would shift too many that have their times, pictures and notes.
+_DEEPEST_REWRITE = 4
 # With this share of the weight agreeing on what happened, there is nothing to wait for.
 _AGREED = 0.85
 # How long a change waits: for a second look, for a player to stand back, to be sure that it lasts, and for a wink to
@@ -108,18 +110,34 @@ class Reporter:
         news = [*news[:-1], *(with_doubts(each, doubts) for each in news[-1:])]
         return replace(reporter, unrecorded=tuple(news)), news
 
+    def in_keeping(self, hypothesis: Hypothesis) -> Hypothesis:
+        """With the record's older shots in place of its own, if it would have others. What they led to is its own."""
+        settled = [each.step for each in self.told[:-_DEEPEST_REWRITE]]
+        if self._rewrites(hypothesis) <= _DEEPEST_REWRITE or settled[-1].stage is not Stage.PLAY:
+            return hypothesis
+        since = [step for step in hypothesis.history if step.time_s > settled[-1].time_s]
+        is_same_game = since and all(step.stage is Stage.PLAY for step in since)
+        return replace(hypothesis, history=(*settled, *since)) if is_same_game else hypothesis
+
     def _chosen(self, beam: Beam) -> Hypothesis:
-        """Counts are as likely as all the hypotheses that give them. The best of those stands for the likeliest."""
-        weights = defaultdict[object, float](float)
+        """Counts are as likely as all the hypotheses that give them. The best of those stands for the likeliest,
+        and has to be better by a margin for each step of the record that it would rewrite."""
+        weights, options = defaultdict[object, float](float), defaultdict[object, list[Hypothesis]](list)
         for each, weight in zip(beam.hypotheses, beam.weights(), strict=True):
             weights[each.last.stage, each.layout.tiddlies] += weight
-        best: dict[object, float] = {}
+            options[each.last.stage, each.layout.tiddlies].append(each)
+        changes = {each: max(self._rewrites(each), self._is_behind(each)) for each in beam.hypotheses}
         ranked = []
-        for each in beam.hypotheses:
-            counts = each.last.stage, each.layout.tiddlies
-            cost = each.cost - best.setdefault(counts, each.cost) - math.log(weights[counts]) / costs.SHARPNESS
-            ranked.append((cost - _MARGIN * (not self._is_behind(each)), each))
+        for counts, alike in options.items():
+            best = min(alike, key=lambda each: each.cost + _MARGIN * changes[each])
+            ranked.append((_MARGIN * min(changes[best], 2) - math.log(weights[counts]) / costs.SHARPNESS, best))
         return min(ranked, key=lambda each: each[0])[1]
+
+    def _rewrites(self, hypothesis: Hypothesis) -> int:
+        """How many of the steps that were told come at or after the first that it has another way."""
+        pairs = zip(self.told, reportable(hypothesis.history), strict=False)
+        same = takewhile(lambda pair: (pair[0].step.kind, pair[0].step.colour) == (pair[1].kind, pair[1].colour), pairs)
+        return len(self.told) - len(list(same))
 
     def _is_behind(self, hypothesis: Hypothesis) -> bool:
         steps = reportable(hypothesis.history)

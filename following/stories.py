@@ -38,7 +38,7 @@ def histories(
     history, last = hypothesis.history, hypothesis.last
     if last.stage is Stage.CLEARING:
         yield History(
-            _clearing_cost(last, moves),
+            _clearing_cost(last, moves, view),
             (*history[: -1 if last.kind is Kind.CLEARING else None], _by_hand(Kind.CLEARING, last, moves, view)),
         )
         return
@@ -47,7 +47,7 @@ def histories(
         return
     is_latest = hypothesis.shots >= told_shots
     if game.state.is_over and is_latest:
-        yield History(_clearing_cost(last, moves), (*history, _by_hand(Kind.CLEARING, last, moves, view)))
+        yield History(_clearing_cost(last, moves, view), (*history, _by_hand(Kind.CLEARING, last, moves, view)))
     misreadings = {number: _misreading_cost(history, number, moves, view) for number in moves}
     supposed = {number for number, cost in misreadings.items() if cost < costs.SEEN_WRONGLY}
     for misread in dict.fromkeys((frozenset[int](), frozenset(supposed), frozenset(moves))):
@@ -132,10 +132,7 @@ def _in_play(
     yield History(gap + apart, (*history, replace(by_hand, kind=Kind.GAP, is_turn_known=False)))
     if state.last_shot:
         early = costs.CLEARING_IN_THE_ROUNDS if state.phase is Phase.ROUNDS else costs.CLEARING_EARLY
-        # Whoever gathers up winks seldom stands back with only one or two in hand.
-        gathered = {number: to for number, to in moves.items() if to.where is Where.CORNER}
-        early += _homecoming_cost(last, gathered, view) / max(len(gathered), 1)
-        yield History(early + _clearing_cost(last, moves), (*history, _by_hand(Kind.CLEARING, last, moves, view)))
+        yield History(early + _clearing_cost(last, moves, view), (*history, _by_hand(Kind.CLEARING, last, moves, view)))
 
 
 def _apart(last: Step, moves: Moves, view: View) -> float:
@@ -190,7 +187,7 @@ def _is_put_back(before_shot: Layout, after_shot: Layout, now: Layout) -> bool:
     )
 
 
-def _clearing_cost(last: Step, moves: Moves) -> float:
+def _clearing_cost(last: Step, moves: Moves, view: View) -> float:
     """Winks go to their corners, or are taken off a pile or out of the pot to be counted."""
     was, after = last.layout.places, last.layout.moved(moves)
 
@@ -204,7 +201,10 @@ def _clearing_cost(last: Step, moves: Moves) -> float:
         return not (is_near and any(number in pair for pair in last.layout.contacts))
 
     like_play = sum(is_like_play(number, to) for number, to in moves.items())
-    return costs.SHOT + costs.EACH_CLEARING_MOVE * len(moves) + costs.LIKE_PLAY * like_play
+    # Whoever gathers up winks seldom stands back with only one or two in hand.
+    gathered = {number: to for number, to in moves.items() if to.where is Where.CORNER}
+    in_hand = _homecoming_cost(last, gathered, view) / max(len(gathered), 1)
+    return costs.SHOT + costs.EACH_CLEARING_MOVE * len(moves) + costs.LIKE_PLAY * like_play + in_hand
 
 
 def _homecoming_cost(last: Step, moves: Moves, view: View) -> float:

@@ -1,5 +1,7 @@
 """A misreading is put right when the evidence arrives, and a game is neither split nor invented."""
 
+from dataclasses import replace
+
 import pytest
 
 from tests.following.match import MAT, Match
@@ -133,3 +135,13 @@ def test_a_wink_thought_carried_off_under_another_amends_only_the_shot_that_lost
     assert [shot.position for shot in midgame.shots[:-1]] == before
     assert midgame.wink_at(-150, -20) in midgame.shots[-1].position.winks
     assert (midgame.tiddlies, midgame.doubts) == ([2] * 4, ())
+
+
+@pytest.mark.parametrize(("missed", "shots"), [(1, 8), (7, 7)])
+def test_only_recent_shots_are_shifted_to_take_one_out(midgame, missed, shots):
+    for turn, colour in enumerate([*Colour] * 2):
+        midgame.play({f"{colour}-3": (-280 + 70 * turn, 170)})
+    leader = midgame.follower.leader
+    spare = [step for step in leader.history if step.colour][missed - 1]
+    rival = replace(leader, history=tuple(step for step in leader.history if step is not spare))
+    assert midgame.follower._reporter.in_keeping(rival).shots == shots
