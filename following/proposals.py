@@ -124,8 +124,8 @@ def _with_vanished(arrivals: list[Rough], hypothesis: Hypothesis, view: View) ->
             continue
         played = {WINKS[number].colour for number in moves if hypothesis.layout.places[number].where is Where.CORNER}
         short = {colour: each for colour, each in hypothesis.corners.unexplained.items() if colour not in played}
-        left = (*(each for colour, each in grown.items() if colour not in potted), *short.values())
-        yield cost + sum(each.cost for each in left), moves
+        in_pot = sum(each.cost for colour, each in grown.items() if colour not in potted)
+        yield cost + in_pot + sum(each.cost for each in short.values()), moves
         for colour, shortfall in short.items():
             is_pressing = shortfall.cost > _WORTH_EXPLAINING and (not moves or shortfall.since_s > since_s)
             for number in gone_from_corner(colour, layout, view) if is_pressing else ():
