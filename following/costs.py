@@ -43,6 +43,8 @@ UNKNOWN_TURN = 1.0
 NO_SQUIDGE_OFF, WRONG_WINNER, ANOTHER_WARM_UP = 2.0, 1.5, 3.0
 WARMING_UP, WARM_UP_SHOT = 3.5, 1.4
 GOING_HOME = 0.4
+# A game began with a wink that never seemed to go back. Two rounds of shots in turn make up for it.
+NOT_ALL_HOME = 11.0
 
 # By hand
 DESQUOP, ODD_DESQUOP = 0.7, 3.0

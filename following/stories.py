@@ -93,11 +93,10 @@ def _before_a_game(history: tuple[Step, ...], moves: Moves, view: View, budget: 
             practice_cost(history, moves) + _homecoming_cost(last, returned, view) + _apart(last, moves, view),
             (*history, step),
         )
-    if last.kind is Kind.PRACTICE:
-        return
-    for story in shots_for(replace(last, is_turn_known=False), moves, view, budget)[:2]:
+    unready = costs.NOT_ALL_HOME if last.kind is Kind.PRACTICE else costs.NO_SQUIDGE_OFF * last.layout.is_home
+    for story in shots_for(replace(last, is_turn_known=False), moves, view, budget - unready + costs.UNKNOWN_TURN)[:2]:
         start = _start_for(story, last)
-        cost = story.cost - costs.UNKNOWN_TURN + costs.NO_SQUIDGE_OFF * last.layout.is_home
+        cost = story.cost - costs.UNKNOWN_TURN + unready
         yield History(cost, (*history, replace(start, time_s=story.steps[0].time_s), *story.steps))
 
 

@@ -1,13 +1,14 @@
 """Finding the mat in a picture, with no markers."""
 
 import itertools
+from collections.abc import Iterator
 
 import numpy as np
 
-from winkeye.calibration.geometry import Calibration, Image, Lens, Points, corners_mm, size_of
+from winkeye.calibration.geometry import Calibration, Image, Lens, Points, corners_mm, plain_lens, size_of
 from winkeye.calibration.whole_mat.centre_pot import has_pot
 from winkeye.calibration.whole_mat.edge_fit import fitted_to_edges, view_through
-from winkeye.calibration.whole_mat.outlines import rough_outlines
+from winkeye.calibration.whole_mat.outlines import Outline, rough_outlines
 from winkeye.calibration.whole_mat.snapping import MatFit, proposals
 from winkeye.rules.equipment import TOURNAMENT_MAT, Mat
 
@@ -31,7 +32,7 @@ _BOWING_K1 = 0.025
 def mat_candidates(image: Image, mat: Mat = TOURNAMENT_MAT, lens: Lens | None = None) -> list[Calibration]:
     """Calibrations that fit the picture, best first, with +x to its right or top. A `lens` that is given is held."""
     ranked: list[MatFit] = []
-    for outline in rough_outlines(image, mat, lens, _MOST_OUTLINES):
+    for outline in _outlines(image, mat, lens):
         rough = view_through(facing_right(outline.corners_px), size_of(image), mat, outline.lens)
         fits = _fits(image, rough, mat, hold_lens=lens is not None)
         if fits and abs(fits[0].view.lens.k1 - rough.lens.k1) > _BOWING_K1:
@@ -44,6 +45,14 @@ def mat_candidates(image: Image, mat: Mat = TOURNAMENT_MAT, lens: Lens | None = 
         if not any(_agree(proposal.view, view, mat) for view in distinct):
             distinct.append(proposal.view)
     return distinct[:_MOST_CANDIDATES]
+
+
+def _outlines(image: Image, mat: Mat, lens: Lens | None) -> Iterator[Outline]:
+    """Grain in a table can pass for edges that the lens has bowed, so a straight lens is tried after the guessed one."""
+    outlines = rough_outlines(image, mat, lens, _MOST_OUTLINES)
+    yield from outlines
+    if lens is None and any(abs(outline.lens.k1) > _BOWING_K1 for outline in outlines):
+        yield from rough_outlines(image, mat, plain_lens(size_of(image)), _MOST_OUTLINES)
 
 
 def _fits(image: Image, rough: Calibration, mat: Mat, hold_lens: bool) -> list[MatFit]:

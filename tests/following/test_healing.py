@@ -1,6 +1,7 @@
 """A misreading is put right when the evidence arrives, and a game is neither split nor invented."""
 
 from dataclasses import replace
+from itertools import product
 
 import pytest
 
@@ -145,3 +146,13 @@ def test_only_recent_shots_are_shifted_to_take_one_out(midgame, missed, shots):
     spare = [step for step in leader.history if step.colour][missed - 1]
     rival = replace(leader, history=tuple(step for step in leader.history if step is not spare))
     assert midgame.follower._reporter.in_keeping(rival).shots == shots
+
+
+def test_a_game_is_followed_though_a_wink_from_the_warm_up_never_went_back(new_match):
+    match = new_match(Game.new())
+    for name, mm in (("red-3", (0, -150)), ("red-4", (50, -150)), ("green-3", (100, -150)), ("red-5", (150, -150))):
+        match.play({name: mm})
+    match.play(dict.fromkeys(("red-3", "red-4", "red-5"), "home"))
+    for turn, (number, colour) in enumerate(product((1, 2, 4), Colour)):
+        match.play({f"{colour}-{number}": (-280 + 50 * turn, 120)})
+    assert match.colours == [*Colour] * 3

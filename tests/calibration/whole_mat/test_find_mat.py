@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from tests.calibration.studio import Shoot, camera, corner_error_mm
+from winkeye.calibration.whole_mat import outlines
 from winkeye.calibration.whole_mat.centre_pot import has_pot
 from winkeye.calibration.whole_mat.corners import corners_px
 from winkeye.calibration.whole_mat.find_mat import mat_candidates
@@ -37,6 +38,12 @@ def test_the_first_candidate_is_the_mat(scene):
     found = mat_candidates(photo, scene.view.mat)[0]
     assert corner_error_mm(found, scene.view) < 2.5
     assert has_pot(photo, found)
+
+
+def test_a_faint_mat_is_found_though_the_first_guess_at_the_lens_is_wrong(monkeypatch):
+    monkeypatch.setattr(outlines, "straightening_k1", lambda *_: -0.17)
+    scene = SCENES["table of nearly the same colour"]
+    assert corner_error_mm(mat_candidates(scene.photo())[0], scene.view) < 2.5
 
 
 def test_the_lens_and_the_cameras_place_are_recovered():
