@@ -48,7 +48,7 @@ def mat_candidates(image: Image, mat: Mat = TOURNAMENT_MAT, lens: Lens | None = 
 
 
 def _outlines(image: Image, mat: Mat, lens: Lens | None) -> Iterator[Outline]:
-    """Grain in a table can pass for edges that the lens has bowed, so a straight lens is tried after the guessed one."""
+    """Grain in a table can pass for edges that the lens has bowed, so a straight lens is tried as well."""
     outlines = rough_outlines(image, mat, lens, _MOST_OUTLINES)
     yield from outlines
     if lens is None and any(abs(outline.lens.k1) > _BOWING_K1 for outline in outlines):
