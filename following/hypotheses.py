@@ -125,7 +125,8 @@ class Hypothesis:
             excused=self.excused,
             made_s=view.time_s,
         )
-        return child.updated(view, is_new=True)
+        child = child.updated(view, is_new=True)
+        return replace(child, settled_cost=child.settled_cost + self._covered_too_late(child))
 
     def updated(self, view: View, is_new: bool = False) -> "Hypothesis":
         """In the light of the latest observation."""
@@ -141,6 +142,15 @@ class Hypothesis:
             pot=pot,
             corners=self.corners.after(layout, view),
         )
+
+    def _covered_too_late(self, child: "Hypothesis") -> float:
+        """A wink that had already failed to show is not excused by what lands on its place afterwards."""
+        cost = 0.0
+        for number in child.fit.misses.keys() & self.fit.misses.keys() - child.moves.keys():
+            track = self.layout.places[number].track
+            if track and track.gone_s and track.gone_s + _LASTING_S < child.last.time_s:
+                cost += max(self.fit.misses[number] - child.fit.misses[number], 0)
+        return cost
 
     def _with_proofs(self, view: View) -> Layout:
         """A wink that plainly arrives in the pot is not lightly taken out of it again."""

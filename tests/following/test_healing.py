@@ -156,3 +156,11 @@ def test_a_game_is_followed_though_a_wink_from_the_warm_up_never_went_back(new_m
     for turn, (number, colour) in enumerate(product((1, 2, 4), Colour)):
         match.play({f"{colour}-{number}": (-280 + 50 * turn, 120)})
     assert match.colours == [*Colour] * 3
+
+
+def test_a_wink_that_vanished_is_not_under_one_that_lands_on_its_place_later(seems_potted):
+    seems_potted.play({"blue-4": (60, 140)})
+    seems_potted.play({"green-1": Match.MIDGAME["blue-3"]})
+    seems_potted.wait(2)
+    assert seems_potted.tiddlies == [5, 2, 2, 2]
+    assert not seems_potted.doubts
