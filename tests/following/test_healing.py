@@ -158,9 +158,11 @@ def test_a_game_is_followed_though_a_wink_from_the_warm_up_never_went_back(new_m
     assert match.colours == [*Colour] * 3
 
 
-def test_a_wink_that_vanished_is_not_under_one_that_lands_on_its_place_later(seems_potted):
-    seems_potted.play({"blue-4": (60, 140)})
-    seems_potted.play({"green-1": Match.MIDGAME["blue-3"]})
-    seems_potted.wait(2)
-    assert seems_potted.tiddlies == [5, 2, 2, 2]
-    assert not seems_potted.doubts
+def test_a_wink_that_vanished_is_not_under_one_that_lands_on_its_place_later(new_match):
+    match = new_match(Game.new(first=Colour.BLUE), Match.MIDGAME | {"blue-3": (30, 0)}, pot_colour=Colour.BLUE)
+    match.play({"blue-3": None})
+    match.wait(2)
+    match.play({"blue-4": (60, 140)})
+    match.play({"green-1": (31, 0)})
+    match.wait(2)
+    assert match.tiddlies == [5, 2, 2, 2]

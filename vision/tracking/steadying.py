@@ -16,6 +16,8 @@ from winkeye.calibration.light import Floats
 _PX_PER_MM = 0.45
 _MOST_LANDMARKS = 50
 _LEAST_LANDMARKS, _LEAST_SHARE = 6, 0.2
+# Of the strongest. Once most winks are potted, a mat's faint corners and baselines are all that there is.
+_WEAKEST_LANDMARK = 0.005
 _AGREE_PX = 0.7
 # The table's corners are as steady as the mat's, and the floor's and people's aren't.
 _BEYOND_MAT_MM = 45.0
@@ -125,7 +127,7 @@ class Steadier:
         then = cv2.warpAffine(earlier, (self._motion @ np.linalg.inv(motion))[:2], relief.shape[::-1])
         change = cv2.dilate(cv2.blur(cv2.absdiff(relief, then), (3, 3)), np.ones((11, 11), np.uint8))
         allowed = (near_mat & (change < _UNCHANGED)).view(np.uint8)
-        corners = cv2.goodFeaturesToTrack(relief, _MOST_LANDMARKS, 0.03, 7, mask=allowed, blockSize=5)
+        corners = cv2.goodFeaturesToTrack(relief, _MOST_LANDMARKS, _WEAKEST_LANDMARK, 7, mask=allowed, blockSize=5)
         places = np.asarray([] if corners is None else corners, np.float32).reshape(-1, 2)
         return _Landmarks(relief, places, self._motion)
 
