@@ -169,9 +169,13 @@ class View:
         is_alike = was.size is disc.size or not self.has_changed(disc.mm, 0, track.seen_s)
         return was.colour is disc.colour and math.dist(was.mm, disc.mm) < _SAME_PLACE_MM and is_alike
 
+    def _could_stay(self, disc: Disc) -> bool:
+        """Potted winks are sometimes read as discs on the mat. One over the edge is off, or is a resting fingertip."""
+        is_over_the_edge = self.mat.inside_edge_mm(disc.mm) < disc.size.radius_mm and is_in_play(disc, self.mat)
+        return math.dist(disc.mm, self.latest.pot.base_mm) > POT_BASE_RADIUS_MM and not is_over_the_edge
+
     def _follow_discs(self, observation: Observation) -> None:
-        # Winks in the pot are sometimes read as discs on the mat.
-        discs = [disc for disc in observation.discs if math.dist(disc.mm, observation.pot.base_mm) > POT_BASE_RADIUS_MM]
+        discs = [disc for disc in observation.discs if self._could_stay(disc)]
         keys, now_s = {disc.key for disc in discs}, observation.time_s
         by_key = {track.disc.key: track for track in self.tracks if track.disc.key in keys}
         reread = [track for track in self.tracks if track.disc.key not in keys]

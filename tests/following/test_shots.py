@@ -160,3 +160,9 @@ def test_a_spot_on_a_sleeve_is_not_the_wink_that_the_hand_is_on(midgame):
         midgame.wait(0.4)
     midgame.withdraw()
     assert not any(type(event).__name__ == "Shot" for event in midgame.game.record.events)
+
+
+def test_a_fingertip_that_rests_on_the_edge_is_no_bring_in(midgame):
+    midgame.stage.strangers = {"blue-4": (150, 221)}
+    midgame.wait(5)
+    assert not midgame.shots
