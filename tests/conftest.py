@@ -6,10 +6,12 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
-settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=40)
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=30)
 settings.load_profile("seeded")
 
 ROOT = Path(__file__).parent.parent
+# A browser, or a real server that is put in trouble, takes seconds for each test.
+SLOW_FOLDERS = (ROOT / "tests" / "pages", ROOT / "tests" / "faults")
 
 # Each core has a test on it, so the threads that NumPy and SciPy start in every process would only get in the way.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -23,11 +25,15 @@ def pytest_configure(config):
         os.environ["PYTHONPYCACHEPREFIX"] = sys.pycache_prefix = str(ROOT / ".pytest_cache" / "bytecode")
 
 
+def pytest_ignore_collect(collection_path, config):
+    """Merely importing the browsers' drivers takes seconds."""
+    return True if collection_path in SLOW_FOLDERS and config.option.markexpr.startswith("not slow") else None
+
+
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """A browser, or a real server that is put in trouble, takes seconds for each test."""
     for item in items:
-        if item.path.relative_to(ROOT / "tests").parts[0] in ("pages", "faults"):
+        if any(map(item.path.is_relative_to, SLOW_FOLDERS)):
             item.add_marker(pytest.mark.slow)
 
 

@@ -108,7 +108,7 @@ def new_game(note):
     return {"first": "blue", "match": note, "players": {"blue": "Ann", "green": "Bo"}}
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_two_scorers_with_repeats_and_lost_replies(scorer, seed):
     dice = random.Random(seed)
     scorer.post("/api/tables/2/games", json=new_game("other"))

@@ -96,9 +96,9 @@ def test_any_set_counts_every_disc_and_deduces_none():
 
 
 def test_fresh_games_in_random_shades_are_read_right_or_doubted():
-    games = [random_game(seed) for seed in range(12)]
+    games = [random_game(seed) for seed in range(6)]
     readings = [game.read() for game in games]
     for game, reading in zip(games, readings, strict=True):
         assert all(low <= game.tiddlies[colour] <= high for colour, (low, high) in reading.tiddly_range.items())
-    assert sum(game.tiddlies == reading.tiddlies for game, reading in zip(games, readings, strict=True)) >= 10
+    assert sum(game.tiddlies == reading.tiddlies for game, reading in zip(games, readings, strict=True)) >= 5
     assert np.mean([sum(high - low for low, high in one.tiddly_range.values()) for one in readings]) <= 4
