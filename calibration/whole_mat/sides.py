@@ -14,6 +14,8 @@ from winkeye.rules.equipment import Mat
 # Felt is cut and laid straight to about this, so there is no use in looking for lines more finely.
 _STEP_MM = 1.5
 _STRETCHES = 32
+# At each end of a side, unplayed winks and their baseline may line up as boldly as an edge.
+_CORNER_STRETCHES = 6
 _SAMPLES_PER_STRETCH = 8
 # A step of half a grey level, for felt so evenly lit and smoothed that it shows no grain at all.
 _LEAST_GRAIN = 0.0025
@@ -67,7 +69,8 @@ def edges_near(
     edges, ripple_rows = [], int(_RIPPLE_PX / view.px_per_mm() / step_mm) + 2
     for row, skew, rows, share in _straight_runs(evidence, int(skew_mm / step_mm) + 1):
         # Noise can line up faintly along half a side, but neither along nearly all of it nor boldly.
-        boldest_third = float(np.sort((nearby * visible)[rows, np.arange(_STRETCHES)])[-_STRETCHES // 3])
+        middle = (nearby * visible)[rows, np.arange(_STRETCHES)][_CORNER_STRETCHES:-_CORNER_STRETCHES]
+        boldest_third = float(np.sort(middle)[-len(middle) // 3])
         certainty = float(np.clip(max((share - 0.55) / 0.3, (boldest_third - 4) / 4), 0, 1))
         beyond = nearby[np.minimum(rows + np.arange(ripple_rows)[:, None], len(nearby) - 1), np.arange(_STRETCHES)]
         if boldest_third < _RIPPLE_SHARE * np.median(beyond.max(axis=0)):

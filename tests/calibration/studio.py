@@ -43,6 +43,9 @@ class Shoot:
     sun: tuple = ()
     """Likewise, for a band of sunlight that burns out the felt."""
 
+    lined_up: tuple = ()
+    """The places of more winks."""
+
     def photo(self):
         view, mat = self.view, self.view.mat
         canvas = cv2.resize(np.array([[FLOOR]], np.uint8), np.multiply(view.size_px, 3).tolist())
@@ -56,7 +59,7 @@ class Shoot:
             self.table,
         )
         fill(_outline(corners_mm(mat)), self.felt)
-        for n, (x, y, radius) in enumerate(WINKS):
+        for n, (x, y, radius) in enumerate((*WINKS, *((x, y, 11) for x, y in self.lined_up))):
             for height_mm in (0.4, 1.1):
                 fill(_circle(x, y, radius - 0.15), SHADES[n % 4], height_mm)
         for share in np.linspace(0, 1, 20) if self.has_pot else ():

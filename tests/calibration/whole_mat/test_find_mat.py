@@ -9,6 +9,7 @@ from winkeye.calibration.whole_mat import outlines
 from winkeye.calibration.whole_mat.centre_pot import has_pot
 from winkeye.calibration.whole_mat.corners import corners_px
 from winkeye.calibration.whole_mat.find_mat import mat_candidates
+from winkeye.calibration.whole_mat.sides import edges_near
 from winkeye.rules.equipment import Mat
 from winkeye.vision.decode import decode_photo
 
@@ -44,6 +45,12 @@ def test_a_faint_mat_is_found_though_the_first_guess_at_the_lens_is_wrong(monkey
     monkeypatch.setattr(outlines, "straightening_k1", lambda *_: -0.17)
     scene = SCENES["table of nearly the same colour"]
     assert corner_error_mm(mat_candidates(scene.photo())[0], scene.view) < 2.5
+
+
+def test_unplayed_winks_that_line_up_are_no_edge():
+    scene = Shoot(camera(), lined_up=tuple((-865, end * y) for end in (1, -1) for y in range(250, 450, 6)))
+    edges = edges_near(scene.photo(), scene.view, scene.view.mat, 3, 100, 30, 10)
+    assert edges[0].middle_mm == pytest.approx(0, abs=3)
 
 
 def test_the_lens_and_the_cameras_place_are_recovered():
