@@ -94,8 +94,10 @@ class Reader:
 
         groups = [(inspection, group) for inspection in inspections for group in groups_of(inspection.discs)]
         reaches = [self._footprints(window, _places(group)) for _, group in groups]
-        # A pile is taken whole or not at all, as it was and as it is.
-        spoilt = _touching(np.any([old, *reaches], axis=0), ~clear & survey.shown)
+        # A pile is taken whole or not at all, as it was and as it is. It may reach onto felt that is bare as ever.
+        piles = np.any([old, *reaches], axis=0)
+        clear |= _touching(piles, clear) & ~(hidden | old | survey.things | mosaic.stale[part])
+        spoilt = _touching(piles, ~clear & survey.shown)
         clear &= ~spoilt
         self._appearance = self._appearance or learn_appearance(survey, [cut_patch(survey, *group) for group in groups])
         fresh, kept = [], np.zeros_like(clear)

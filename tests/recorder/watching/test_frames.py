@@ -9,6 +9,7 @@ import pytest
 from tests.vision.tracking.stage import Stage
 from winkeye.rules.equipment import Colour
 from winkeye.rules.play.game import Game
+from winkeye.vision.tracking import rereading
 
 
 @pytest.mark.parametrize("frames_per_s", [2, 5, 30])
@@ -72,3 +73,12 @@ def test_a_camera_that_is_moved_finds_the_mat_again_with_the_pot_off_centre(new_
     match.wait(4)
     match.play({"blue-1": (-100, 60)})
     assert (match.colours, match.tiddlies, len(match.calibrations)) == (["blue"], [1, 0, 0, 0], 2)
+
+
+def test_a_wink_is_read_at_once_though_its_pile_seems_to_reach_onto_bare_felt(midgame, monkeypatch):
+    """As when the pot's shadow is taken for a squidger."""
+    places = rereading._places
+    monkeypatch.setattr(rereading, "_places", lambda group: [(mm, radius + 22) for mm, radius in places(group)])
+    midgame.stage.move("blue-1", (20, 150))
+    midgame.wait(2)
+    assert midgame.colours == ["blue"]
