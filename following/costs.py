@@ -14,6 +14,8 @@ SHARPNESS = 1.25
 SHOT = 1.0
 POT, POT_FROM_A_CORNER = 1.0, 4.0
 OFF_THE_MAT, KNOCKED_INTO_THE_POT = 3.5, 3.0
+# Shots from near the pot are gentler, and have further to go to an edge.
+OFF_FROM_THE_MIDDLE = 1.0
 # Few shots move their wink by less than these distances, and readings often differ by the first.
 SHORT_MOVES = ((4.0, 2.5), (8.0, 1.0))
 # The wink that was played stayed where it was, and one beneath it moved.
@@ -34,7 +36,7 @@ TOO_SOON = 4.0
 BEFORE_PUTTING_RIGHT = 3.5
 
 # Turns
-PASS = 3.9
+PASS, PASS_AGAIN = 3.9, 1.5
 OUT_OF_TURN = 7.0
 SQUOPPED_WINK_PLAYED = 6.0
 UNKNOWN_TURN = 1.0
@@ -73,7 +75,7 @@ DISC_WEIGHT, SIZE_WEIGHT, TOUCH_WEIGHT, ORDER_WEIGHT = 0.75, 0.6, 0.6, 0.6
 # The log odds that a wink which lands on another is the upper one.
 LANDS_ON_TOP = 6.0
 # A wink went into the pot and shows nothing new: it looks like the pot, or fell on its own colour, or neither.
-BLENDS_IN, ON_ITS_LIKE, NOT_IN_THE_POT = 0.7, 1.5, 6.0
+BLENDS_IN, ON_ITS_LIKE, NOT_IN_THE_POT = 0.7, 1.5, 4.5
 # More of a colour shows in the pot, and none was potted: for each fifth of a wink, or if the colour is new there.
 MORE_SHOWS, NEW_COLOUR_SHOWS = 1.6, 8.0
 
@@ -93,6 +95,11 @@ def of_a_shift(distance_mm: float, error_mm: float) -> float:
 def of_an_absence(seconds: float) -> float:
     """That a wink takes this long to come to rest. Most fly for a moment, and a few roll."""
     return float(np.interp(seconds, (0.4, 2.0), (0.0, UNCHANGED_PIXELS)))
+
+
+def of_a_phantom(seconds: float, surprise: float) -> float:
+    """That a disc which lay in view for this long was never a wink, so that whoever seemed to play it had passed."""
+    return max(SEEN_WRONGLY, surprise) + PASS * min(seconds / 5, 1) * surprise / MOST_FOR_A_DISC
 
 
 def of(chance: float, most: float) -> float:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from winkeye.following import costs
 from winkeye.following.beam import Beam
 from winkeye.following.corners import CornerAccount
-from winkeye.following.hypotheses import Hypothesis, Stage
+from winkeye.following.hypotheses import Hypothesis, Stage, moved_s
 from winkeye.following.layout import OF_COLOUR, WINKS, Layout, Where
 from winkeye.following.tracks import View
 from winkeye.readings.contact_question import contact_doubt, named
@@ -139,7 +139,7 @@ def _unexplained(leader: Hypothesis, beam: Beam, view: View) -> Iterator[Doubt]:
             DoubtKind.HIDDEN, (wink.id,), f"A {named(wink)} can't be seen. Where is it?", (Choice((*answers,)),)
         )
     for number, place in enumerate(layout.places):
-        gone_s = place.track.gone_s if place.track and place.track.gone_s else leader.made_s
+        gone_s = place.track.gone_s if place.track and place.track.gone_s else moved_s(leader.history, number)
         most = _PLAIN if winks[number].state is State.SQUOPPED else _PLAIN_IF_FREE
         is_missed = leader.fit.misses.get(number, 0) > most and view.time_s - gone_s > _LASTING_S
         if is_missed or beam.dropped.get(number, 0) > WORTH_ASKING:

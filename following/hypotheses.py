@@ -59,6 +59,8 @@ class Step:
     colour: Colour | None = None
     moved: frozenset[int] = frozenset()
     off_mat: frozenset[int] = frozenset()
+    passing: frozenset[Colour] = frozenset()
+    """The colours that passed when they last could have played."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -132,7 +134,7 @@ class Hypothesis:
         """In the light of the latest observation."""
         fit = fit_of(self.layout, view, self.fit, self.moves if is_new else (), self.excused)
         layout, fit, shifts_cost = learnt(self._with_proofs(view), fit, view)
-        pot, unshown_cost = self.pot.after(view.latest)
+        pot, unshown_cost = self.pot.after(layout, view.latest)
         gone_cost = sum(_cost_once_gone(track, cost, view) for track, cost in self.fit.strays.items())
         return replace(
             self if layout is self.layout else self.with_layout(layout),
@@ -177,6 +179,11 @@ class Hypothesis:
         if (track := self.fit.matches.get(number)) and track.odds > 0:
             return track.number, -(10**6)
         return (int(place.mm[0] // _SAME_PLACE_MM), int(place.mm[1] // _SAME_PLACE_MM)) if place.mm else (0, 0)
+
+
+def moved_s(history: Sequence[Step], number: int) -> float:
+    """When a wink last moved."""
+    return next((step.time_s for step in reversed(history) if number in step.moved), history[0].time_s)
 
 
 def unchanged_cost(number: int, place: Place, since_s: float, view: View) -> float:

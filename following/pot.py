@@ -1,12 +1,13 @@
 """What the pot shows, against what a hypothesis has put into it."""
 
-from collections.abc import Mapping, Sequence
+import math
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from winkeye.following import costs
-from winkeye.following.layout import WINKS, Layout, Where
+from winkeye.following.layout import RADII_MM, WINKS, Layout, Where
 from winkeye.readings.observations import Observation
-from winkeye.rules.equipment import Colour
+from winkeye.rules.equipment import POT_BASE_RADIUS_MM, Colour
 
 # A fifth of a small wink's face. From one look to the next, what shows of a colour varies by less. In a pot of that
 # colour it varies by the second.
@@ -19,6 +20,8 @@ _AT_ONCE_S = 0.5
 _LASTING_S = 1.0
 # Half a wink's face tells as much as a whole one.
 _MOST_STEPS = 2.5
+# A wink that seems to overlap the pot's base by more than this can't be lying flat beside it.
+_LEANING_MM = 3.0
 
 
 @dataclass(frozen=True)
@@ -48,6 +51,10 @@ class PotAccount:
     def cost(self) -> float:
         return sum(growth.cost for growth in self.unexplained.values())
 
+    def is_explained(self, colour: Colour, potted: Collection[Colour]) -> bool:
+        """Whether more of a colour may show because these have just gone in."""
+        return colour in potted or (bool(potted) and colour in self.held)
+
     def with_potted(self, potted: Sequence[tuple[Colour, float]], now_s: float) -> tuple["PotAccount", float]:
         """Each is a colour, and when that wink was last known to be outside. Older growth can't be its doing,
         and is paid for now, since the newcomer may cover it."""
@@ -58,28 +65,30 @@ class PotAccount:
 
         older = {colour: growth for colour, growth in self.unexplained.items() if is_older(colour, growth)}
         shown_mm2 = (older[c].shown_mm2 if c in older else mm2 for c, mm2 in zip(Colour, self.shown_mm2, strict=True))
-        rest = {colour: growth for colour, growth in self.unexplained.items() if colour not in older}
-        account = PotAccount(tuple(shown_mm2), (*self.awaited, *(colour for colour, _ in potted)), rest, self.held)
+        colours = [colour for colour, _ in potted]
+        rest = {c: each for c, each in self.unexplained.items() if c not in older and not self.is_explained(c, colours)}
+        account = PotAccount(tuple(shown_mm2), (*self.awaited, *colours), rest, self.held)
         return account, sum(growth.cost for growth in older.values())
 
-    def after(self, observation: Observation) -> tuple["PotAccount", float]:
+    def after(self, layout: Layout, observation: Observation) -> tuple["PotAccount", float]:
         """The account once the pot has been looked into, and the cost of what should have shown there and didn't."""
         pot = observation.pot
         if observation.is_pot_hidden or (pot.shown_mm2 == self.shown_mm2 and not self.awaited and not self.unexplained):
             return self, 0.0
         areas_mm2, grown = dict(zip(Colour, zip(self.shown_mm2, pot.shown_mm2, strict=True), strict=True)), {}
-        for colour in (
-            each for each in Colour if each not in self.awaited and not (self.awaited and each in self.held)
-        ):
+        explained = {*self.awaited, *_leaning(layout)}
+        for colour in (each for each in Colour if each not in explained and not self.is_explained(each, self.awaited)):
             if cost := self.proof_of(colour, observation):
                 was = self.unexplained.get(colour, Growth(observation.time_s, areas_mm2[colour][1], cost))
                 grown[colour] = replace(was, cost=max(was.cost, cost))
         cost = sum(self.cost_of_potting(colour, observation, colour is self.awaited[-1]) for colour in self.awaited)
-        for growth in (each for colour, each in self.unexplained.items() if colour not in (*grown, *self.awaited)):
+        for growth in (each for colour, each in self.unexplained.items() if colour not in (*grown, *explained)):
             # It was no trick of the light if a newcomer has covered it, or it was plain and lasted.
             has_lasted = growth.cost == costs.NEW_COLOUR_SHOWS and observation.time_s - growth.since_s > _LASTING_S
             cost += growth.cost * bool(grown or self.awaited or has_lasted)
-        shown_mm2 = tuple(was if colour in grown else now for colour, (was, now) in areas_mm2.items())
+        # While a newcomer may yet be proposed, what it would have covered is remembered too.
+        is_fresh = not self.awaited and any(observation.time_s - each.since_s < _LASTING_S for each in grown.values())
+        shown_mm2 = tuple(was if is_fresh or colour in grown else now for colour, (was, now) in areas_mm2.items())
         return PotAccount(shown_mm2, (), grown, self.held.union(self.awaited)), cost
 
     def cost_of_potting(self, colour: Colour, observation: Observation, is_on_top: bool = True) -> float:
@@ -108,3 +117,11 @@ class PotAccount:
         return (
             costs.NEW_COLOUR_SHOWS if is_new else costs.MORE_SHOWS * min((now_mm2 - was_mm2) / plain_mm2, _MOST_STEPS)
         )
+
+
+def _leaning(layout: Layout) -> Iterator[Colour]:
+    """Of the winks that are propped against the pot, and may show through its wall."""
+    for wink, place, radius_mm in zip(WINKS, layout.places, RADII_MM, strict=True):
+        if place.seen and place.mm:
+            gap_mm = math.dist(place.mm, layout.origin_mm) - POT_BASE_RADIUS_MM - radius_mm
+            yield from [wink.colour] * (gap_mm < -_LEANING_MM)

@@ -87,7 +87,15 @@ def _sources(track: Track, hypothesis: Hypothesis, view: View) -> Iterator[tuple
                 continue
             cost = left_behind + _EACH_MOVE + _ROUGH_COSTS[place.where] + track.cost_as(colour, WINKS[number].size)
             cost += unchanged_cost(number, place, since_s, view) / 2 + _faintness(track)
-            yield cost - fit.misses.get(number, 0.0), number
+            yield cost - _relief(number, hypothesis), number
+
+
+def _relief(number: int, hypothesis: Hypothesis) -> float:
+    """What is saved if a missing wink turns up. Nothing, where a newcomer of another colour may be lying on it."""
+    mm, colour = hypothesis.layout.places[number].mm, WINKS[number].colour
+    others = (track.disc for track in hypothesis.fit.strays if track.disc.colour is not colour)
+    is_covered = mm and any(math.dist(mm, disc.mm) < disc.size.radius_mm / 2 for disc in others)
+    return 0.0 if is_covered else hypothesis.fit.misses.get(number, 0.0)
 
 
 def _one_of_each_kind(sources: list[tuple[float, int]], layout: Layout) -> list[tuple[float, int]]:
@@ -104,7 +112,7 @@ def _with_vanished(arrivals: list[Rough], hypothesis: Hypothesis, view: View) ->
     order, grown, since_s = count(), hypothesis.pot.unexplained, hypothesis.last.time_s
     # Those that arrived were given the worth of their own misses back, which are counted below instead.
     queue = [
-        (cost + sum(hypothesis.fit.misses.get(n, 0.0) for n in moves), next(order), moves, frozenset[int]())
+        (cost + sum(_relief(n, hypothesis) for n in moves), next(order), moves, frozenset[int]())
         for cost, moves in arrivals
     ]
     heapq.heapify(queue)
@@ -124,7 +132,7 @@ def _with_vanished(arrivals: list[Rough], hypothesis: Hypothesis, view: View) ->
             continue
         played = {WINKS[number].colour for number in moves if hypothesis.layout.places[number].where is Where.CORNER}
         short = {colour: each for colour, each in hypothesis.corners.unexplained.items() if colour not in played}
-        in_pot = sum(each.cost for colour, each in grown.items() if colour not in potted)
+        in_pot = sum(each.cost for colour, each in grown.items() if not hypothesis.pot.is_explained(colour, potted))
         yield cost + in_pot + sum(each.cost for each in short.values()), moves
         for colour, shortfall in short.items():
             is_pressing = shortfall.cost > _WORTH_EXPLAINING and (not moves or shortfall.since_s > since_s)

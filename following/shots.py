@@ -20,6 +20,8 @@ _MOST_UNSEEN_SHOTS = 3
 _SLIDE_MM, _NEARBY_MM = 25.0, 60.0
 # A pile that is moved whole keeps its shape. Winks that shift against each other by this much have gone their own ways.
 _RESHAPED_MM = 10.0
+# Most winks are potted from within this.
+_MIDDLE_MM = 250.0
 # One wink hides another whose centre is this near to its own.
 _SQUARELY_MM = 4.0
 # A wink that went off is put back 22 mm inside the edge, or a little further to keep clear of others.
@@ -69,6 +71,7 @@ def shots_for(last: Step, moves: Moves, view: View, budget: float, most: int = _
             rest = moves.keys() - group
             if not rest or (most > 1 and view.lapse_s < last.time_s):
                 cost = play + sum(struck[number] + landings[number] for number in group)
+                cost += _out_of_order([spans[number] for number in group], [spans[number] for number in rest])
                 at_least = cost + sum(landings[number] + costs.IN_ITS_PILE for number in rest) + costs.SHOT * bool(rest)
                 firsts.append((at_least, cost, played, sorted(group)))
     stories: list[Story] = []
@@ -86,19 +89,34 @@ def shots_for(last: Step, moves: Moves, view: View, budget: float, most: int = _
     return sorted((story for story in stories if story.cost <= budget), key=lambda story: story.cost)
 
 
+def _out_of_order(first: list[Span], later: list[Span]) -> float:
+    """That some winks moved first, though they were still there once others had gone."""
+    gone_s = min((span.by_s for span in later), default=math.inf)
+    return costs.OUT_OF_REACH * (max(span.after_s for span in first) >= gone_s + _QUICKEST_SHOT_S / 2)
+
+
 def turn_cost(last: Step, colour: Colour) -> float:
     """Players do pass and play out of turn, so whose turn it is counts as evidence and not as proof."""
     if last.due is None or not last.is_turn_known:
         return costs.UNKNOWN_TURN
     if last.due.nominating:
         return 0.0
-    due, cost, chances = last.due.colour, 0.0, last.layout.playable_chances
-    while due is not colour:
-        cannot_play = math.prod(1 - chances[number] for number in OF_COLOUR[due])
-        cost += 0.0 if due in last.due.losing_a_shot else costs.of(cannot_play, costs.PASS)
-        due = next_colour(due)
+    cost = sum(
+        costs.of(cannot_play, costs.PASS_AGAIN if skipped in last.passing else costs.PASS)
+        for skipped, cannot_play in _skipped(last, colour)
+    )
     # The camera may have taken a wink that stopped by the edge for one that went off.
     return min(cost + costs.PASS * (colour in last.due.losing_a_shot), costs.OUT_OF_TURN)
+
+
+def _skipped(last: Step, colour: Colour) -> Iterator[tuple[Colour, float]]:
+    """The colours that were due before this one, each with the chance that it had no wink to play."""
+    if last.due and last.is_turn_known and not last.due.nominating:
+        due, chances = last.due.colour, last.layout.playable_chances
+        while due is not colour:
+            if due not in last.due.losing_a_shot:
+                yield due, math.prod(1 - chances[number] for number in OF_COLOUR[due])
+            due = next_colour(due)
 
 
 def is_by_the_edge(mm: Point | None, view: View) -> bool:
@@ -185,9 +203,11 @@ def _one_shot(last: Step, played: int, moves: Moves, spans: dict[int, Span], vie
         is_in_place = abs(_inside_mm(moves[number].mm or (0, 0), view) - PUT_BACK_MM) < _HAND_ERROR_MM
         unseen = costs.AS_IF_PUT_BACK if is_in_place else costs.ENDS_BY_THE_EDGE
         options[gone | {number}] = 0.0 if was_away else unseen + 0.5 * bool(was[number].mm)
+    passing = last.passing.union(each for each, cannot_play in _skipped(last, colour) if cannot_play < 0.5) - {colour}
+    step = Step(Kind.SHOT, Stage.PLAY, layout, max(by_s, last.time_s + 1e-3), colour=colour, moved=frozenset(moves))
     for off_mat, more in options.items():
-        step = Step(Kind.SHOT, Stage.PLAY, layout, max(by_s, last.time_s + 1e-3), colour=colour, moved=frozenset(moves))
-        yield Story(cost + more, (replace(step, due=due_after(last, colour, layout, off_mat), off_mat=off_mat),))
+        due = due_after(last, colour, layout, off_mat)
+        yield Story(cost + more, (replace(step, due=due, off_mat=off_mat, passing=passing),))
 
 
 def _absence_s(to: Place, span: Span) -> float:
@@ -207,7 +227,7 @@ def _landing_cost(layout: Layout, number: int, moves: Moves) -> float:
     if now.where is Where.CORNER:
         return costs.OUT_OF_REACH
     if now.mm is None:
-        return 0.0
+        return costs.OFF_FROM_THE_MIDDLE * bool(was.mm and math.dist(was.mm, layout.origin_mm) < _MIDDLE_MM)
     if now.track:
         likes = (layout.places[other] for other in OF_COLOUR[WINKS[number].colour] if other not in moves)
         is_on_its_like = any(each.seen and each.mm and math.dist(each.mm, now.mm) < _SQUARELY_MM for each in likes)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from winkeye.following import costs
-from winkeye.following.hypotheses import Hypothesis, Kind, Moves, Stage, Step
+from winkeye.following.hypotheses import Hypothesis, Kind, Moves, Stage, Step, moved_s
 from winkeye.following.layout import CORNER, WINKS, Layout, Place, Where, outlined
 from winkeye.following.opening import is_practice, practice_cost, squidge_off_winner
 from winkeye.following.shots import STORY_WINDOW, Story, due_after, is_by_the_edge, shots_for, span_of
@@ -216,8 +216,8 @@ def _homecoming_cost(last: Step, moves: Moves, view: View) -> float:
 def _misreading_cost(history: Sequence[Step], number: int, moves: Moves, view: View) -> float:
     """That the wink has been where it now seems to be ever since it was last recorded as moving."""
     was, now = history[-1].layout.places[number], moves[number]
-    moved_s = next((step.time_s for step in reversed(history) if number in step.moved), history[0].time_s)
-    if now.track and now.track.bare_s > moved_s + _COMING_TO_REST_S and not is_by_the_edge(now.mm, view):
+    at_rest_s = moved_s(history, number) + _COMING_TO_REST_S
+    if now.track and now.track.bare_s > at_rest_s and not is_by_the_edge(now.mm, view):
         return costs.OUT_OF_REACH
     if was.where is Where.LOST:
         return 0.0 if is_by_the_edge(now.mm, view) else costs.SUPPOSED_WRONGLY / 2
@@ -228,6 +228,8 @@ def _misreading_cost(history: Sequence[Step], number: int, moves: Moves, view: V
         return costs.SUPPOSED_WRONGLY + costs.FAR_FROM_WHERE_SUPPOSED * bool(is_far)
     if was.where is Where.MAT and now.where is Where.POT and not was.track:
         return costs.SUPPOSED_WRONGLY
+    if was.track and now.where in (Where.POT, Where.CORNER):
+        return costs.of_a_phantom(was.track.seen_s - was.track.first_s, was.track.surprise)
     return costs.SEEN_WRONGLY + min(was.proof, 0) + costs.SUPPOSED_WRONGLY * (now.where is Where.LOST)
 
 

@@ -1,9 +1,15 @@
 from dataclasses import replace
+from functools import partial
 
 import pytest
 
 from tests.following.match import Match
+from training.simulation.camera import Camera
 from training.simulation.reader_errors import FLAWLESS
+from winkeye.following.beam import Beam
+from winkeye.following.doubts import doubts_of
+from winkeye.following.layout import NUMBERS, Place, Where
+from winkeye.following.shots import turn_cost
 from winkeye.rules.equipment import Colour
 from winkeye.rules.formats.record_json import record_from_json, record_to_json
 from winkeye.rules.play.game import Game, replay
@@ -166,3 +172,66 @@ def test_a_fingertip_that_rests_on_the_edge_is_no_bring_in(midgame):
     midgame.stage.strangers = {"blue-4": (150, 221)}
     midgame.wait(5)
     assert not midgame.shots
+
+
+def test_a_pass_is_not_explained_by_putting_shots_in_another_order(midgame):
+    for moves in ({"blue-1": (60, 140)}, {"red-1": (-60, -140)}, {"green-1": (60, -140)}):
+        midgame.play(moves)
+        midgame.wait(3)
+    assert midgame.colours == ["blue", "red", "green"]
+
+
+def test_a_colour_that_has_passed_is_likelier_to_pass_again(midgame):
+    def cost_of_skipping_green():
+        return turn_cost(midgame.follower.leader.last, Colour.RED)
+
+    midgame.play({"blue-1": (60, 140)})
+    at_first = cost_of_skipping_green()
+    for moves in ({"red-1": (-60, -140)}, {"yellow-1": (-60, 140)}, {"blue-1": (160, 140)}):
+        midgame.play(moves)
+    assert cost_of_skipping_green() < at_first - 1
+
+
+def with_the_pot_showing(match, **areas_mm2):
+    observe = partial(Camera.observe, match.camera)
+
+    def observed(table, time_s):
+        seen = observe(table, time_s)
+        return replace(seen, pot=replace(seen.pot, shown_mm2=tuple(areas_mm2.get(each, 0.0) for each in Colour)))
+
+    match.camera.observe = observed
+
+
+def test_a_wink_that_shows_through_the_pots_wall_is_no_sign_of_a_pot(midgame):
+    midgame.reach((100, 60))
+    midgame.stage.move("blue-1", (22, 0))
+    with_the_pot_showing(midgame, blue=120.0)
+    midgame.withdraw()
+    assert midgame.follower.leader.pot.cost == 0
+    assert midgame.tiddlies == [2, 2, 2, 2]
+
+
+def test_a_potted_wink_may_show_only_by_stirring_the_others(midgame):
+    midgame.play({"blue-1": "pot"})
+    midgame.play({"blue-3": (200, 160)})
+    midgame.play({"green-1": "pot"})
+    with_the_pot_showing(midgame, blue=40.0, green=380.0)
+    midgame.play({"green-3": (200, -160)})
+    midgame.wait(3)
+    midgame.reach((-90, -70))
+    midgame.stage.pot("red-1")
+    with_the_pot_showing(midgame, blue=300.0, green=100.0)
+    midgame.withdraw()
+    midgame.wait(1)
+    assert midgame.tiddlies == [4, 4, 4, 2]
+
+
+def test_a_doubt_about_a_wink_that_was_never_made_out_outlasts_the_next_shot(midgame):
+    midgame.play({"blue-1": (60, 140)})
+    beam = midgame.follower._memory.beam
+    number = NUMBERS[midgame.wink_at(-230, 50).id]
+    supposed = beam.leader.layout.moved({number: Place(Where.MAT, (-300, 150))}, lands=False)
+    fit = replace(beam.leader.fit, misses={number: 2.0})
+    just_made = replace(beam.leader.with_layout(supposed), fit=fit, made_s=midgame.time_s)
+    doubts = doubts_of(just_made, Beam([just_made]), midgame.follower._memory.view, set())
+    assert ["can't make out" in doubt.message for doubt in doubts] == [True]
