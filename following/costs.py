@@ -69,7 +69,7 @@ NO_NEW_WINK_IN_ITS_CORNER = 3.0
 # A corner shows fewer winks and none was played: those left overlap, or lie apart, or there are none.
 INTO_A_HEAP, STACKED_OR_HELD, CORNER_LEFT_BARE = 1.0, 6.5, 8.0
 MOST_FOR_A_DISC, MOST_FOR_A_SHIFT, MOST_FOR_A_SIZE = 9.0, 5.5, 4.0
-MOST_FOR_A_TWIN, MOST_FOR_AN_ORDER = 4.5, 3.0
+MOST_FOR_A_TWIN, MOST_FOR_AN_ORDER, MOST_FOR_A_COVERED_SIZE = 4.5, 3.0, 2.5
 # The reader's log odds overstate: these are what each is worth.
 DISC_WEIGHT, SIZE_WEIGHT, TOUCH_WEIGHT, ORDER_WEIGHT = 0.75, 0.6, 0.6, 0.6
 # The log odds that a wink which lands on another is the upper one.

@@ -20,7 +20,7 @@ _AGAINST_ITS_LIKE = 0.3
 _LEAST_SLIVER_MM = 1.0
 # The reader loses even a plain wink in a crowd now and then.
 _MOST_FOR_A_MISS_IN_A_PILE = 5.5
-# A disc that the reader judged not to be there still makes up this much of a miss.
+# A disc that the reader judged not to be there still makes up this much of a miss, or more if it was in two minds.
 _HINT_SHARE = 0.5
 # By then a shot has been proposed for a disc that is a little off, if there was one.
 SETTLES_S = 3.0
@@ -59,7 +59,8 @@ def fit_of(layout: Layout, view: View, before: Fit, moved: Collection[int], excu
         if place.mm is None or place.is_ruled or (match and match.odds > 0):
             continue
         if not view.is_hidden(place.mm, RADII_MM[number]):
-            fit.misses[number] = miss_cost(layout, number, view) * (_HINT_SHARE if match else 1)
+            cost = miss_cost(layout, number, view)
+            fit.misses[number] = min(_HINT_SHARE * cost, 1 - costs.DISC_WEIGHT * match.odds) if match else cost
         elif number in before.misses and number not in moved:
             fit.misses[number] = before.misses[number]
     spare = (track for track in view.tracks if not (track.in_corner or track in taken or track in excused))

@@ -61,6 +61,7 @@ def _new_discs(hypothesis: Hypothesis, view: View) -> list[Track]:
     shifted = [fit.matches[number] for number, cost in fit.shifts.items() if cost > _WORTH_EXPLAINING]
     faint = (t for t in view.tracks if t.odds <= 0 and not t.in_corner and t.first_s > hypothesis.last.time_s)
     wanted = {WINKS[number].colour for number, cost in fit.misses.items() if cost > _WORTH_EXPLAINING}
+    wanted |= hypothesis.corners.unexplained.keys()
     hints = [track for track in faint if track.disc.colour in wanted and track not in taken]
     return sorted((t for t in (*fit.strays, *shifted, *hints) if not t.is_hidden), key=lambda track: -track.odds)
 

@@ -142,7 +142,8 @@ def _due_after(due: Turn, colour: Colour, was: Outline, now: Outline, off_mat: f
 
 def _play_cost(last: Step, played: int, moves: Moves) -> float:
     layout = last.layout
-    is_untidy = layout.numbers(Where.LOST) or (layout.squops and layout.has_potted_out)
+    # Once play has gone on without a wink, it is no stranger that it goes on again.
+    is_untidy = not last.moved.isdisjoint(layout.numbers(Where.LOST)) or (layout.squops and layout.has_potted_out)
     cost = costs.of(layout.playable_chances[played], costs.SQUOPPED_WINK_PLAYED)
     return cost + costs.BEFORE_PUTTING_RIGHT * bool(is_untidy) + costs.PLAYED_WINK_STAYS * (played not in moves)
 

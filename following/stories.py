@@ -127,7 +127,9 @@ def _in_play(
     if len(history) > 1 and last.kind is Kind.SHOT and _is_put_back(history[-2].layout, last.layout, by_hand.layout):
         yield History(costs.PUT_BACK, (*history, replace(by_hand, kind=Kind.PUT_BACK, due=history[-2].due)))
     gap = (costs.GAP_IN_THE_FRAMES if is_unwatched else costs.GAP) + costs.EACH_UNSEEN_MOVE * len(moves)
-    gap += sum(last.layout.places[number].where is Where.POT for number in moves) * costs.SEEN_WRONGLY
+    # However much was missed, no shot takes a wink out of the pot or back to its corner.
+    undone = (last.layout.places[n].where is Where.POT or to.where is Where.CORNER for n, to in moves.items())
+    gap += sum(undone) * costs.SEEN_WRONGLY
     yield History(gap + apart, (*history, replace(by_hand, kind=Kind.GAP, is_turn_known=False)))
     if state.last_shot:
         early = costs.CLEARING_IN_THE_ROUNDS if state.phase is Phase.ROUNDS else costs.CLEARING_EARLY
@@ -199,7 +201,8 @@ def _clearing_cost(last: Step, moves: Moves, view: View) -> float:
         is_near = start and to.mm and math.dist(start, to.mm) < _LONGEST_PARTING_MM
         return not (is_near and any(number in pair for pair in last.layout.contacts))
 
-    like_play = sum(is_like_play(number, to) for number, to in moves.items())
+    # To bring a wink in from its corner is the very opposite of clearing up.
+    like_play = sum(is_like_play(n, to) * (1 + (was[n].where is Where.CORNER)) for n, to in moves.items())
     # Whoever gathers up winks seldom stands back with only one or two in hand.
     gathered = {number: to for number, to in moves.items() if to.where is Where.CORNER}
     in_hand = _homecoming_cost(last, gathered, view) / max(len(gathered), 1)

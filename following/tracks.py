@@ -74,8 +74,8 @@ class Track:
         return max(_ERROR_SCALE * self.disc.error_mm, _LEAST_ERROR_MM) + _ERROR_UNDER_A_WINK_MM * self.is_covered
 
     def cost_as(self, colour: Colour, size: Size) -> float:
-        disc = self.disc
-        cost = 0.0 if size is disc.size else min(costs.SIZE_WEIGHT * max(disc.size_odds, 0), costs.MOST_FOR_A_SIZE)
+        disc, most = self.disc, costs.MOST_FOR_A_COVERED_SIZE if self.is_covered else costs.MOST_FOR_A_SIZE
+        cost = 0.0 if size is disc.size else min(costs.SIZE_WEIGHT * max(disc.size_odds, 0), most)
         return cost if colour is disc.colour else cost + 1 + costs.DISC_WEIGHT * max(disc.colour_odds, 0)
 
 

@@ -166,3 +166,15 @@ def test_a_wink_that_vanished_is_not_under_one_that_lands_on_its_place_later(new
     match.play({"green-1": (31, 0)})
     match.wait(2)
     assert match.tiddlies == [5, 2, 2, 2]
+
+
+def test_play_that_goes_on_without_two_lost_winks_is_not_taken_for_clearing_up(midgame):
+    midgame.wait(6)
+    for name in ("blue-1", "green-1"):
+        midgame.play({name: None})
+        midgame.wait(3)
+    for turn, name in enumerate(("red-4", "yellow-4", "blue-4", "green-4", "red-5", "yellow-5")):
+        midgame.play({name: (-150 + 60 * turn, 170)})
+        midgame.wait(2)
+    assert midgame.colours[-6:] == ["red", "yellow", "blue", "green", "red", "yellow"]
+    assert "final" not in [doubt.kind for doubt in midgame.doubts]
