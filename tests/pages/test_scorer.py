@@ -201,12 +201,21 @@ def test_a_game_is_ended_with_its_order_of_finishing(server, visit):
 def test_the_bell_sounds_once_when_time_is_up(server, visit):
     server.play(shot("blue-1"))
     page = visit(f"{server.url}/tables/1", scorer=True)
+    # The bell is set ahead. A tone that is stopped with no time given has been called off.
+    page.evaluate(
+        """() => {
+          window.strikes = new Set();
+          OscillatorNode.prototype.start = function () { strikes.add(this); };
+          OscillatorNode.prototype.stop = function (at) { if (at === undefined) strikes.delete(this); };
+        }"""
+    )
     page.get_by_role("timer").click()
-    page.evaluate("() => { window.strikes = 0; OscillatorNode.prototype.start = () => window.strikes++; }")
-    page.evaluate("() => { OscillatorNode.prototype.stop = () => {}; }")
+    page.wait_for_function("() => strikes.size > 0")
+    page.evaluate("() => { window.setAhead = [...strikes]; }")
 
     server.play({"type": "tick", "time_s": 3000})
     expect(page.get_by_role("timer")).to_contain_text("Time is up")
     server.play({"type": "pass"})
     expect(page.locator(".turn")).to_contain_text("Red to play")
-    assert page.evaluate("window.strikes") == 3
+    page.wait_for_function("() => !setAhead.some((tone) => strikes.has(tone))")
+    assert page.evaluate("strikes.size") == 3
