@@ -76,13 +76,13 @@ class PotAccount:
         if observation.is_pot_hidden or (pot.shown_mm2 == self.shown_mm2 and not self.awaited and not self.unexplained):
             return self, 0.0
         areas_mm2, grown = dict(zip(Colour, zip(self.shown_mm2, pot.shown_mm2, strict=True), strict=True)), {}
-        explained = {*self.awaited, *_leaning(layout)}
-        for colour in (each for each in Colour if each not in explained and not self.is_explained(each, self.awaited)):
+        leaning = set(_leaning(layout))
+        for colour in (each for each in Colour if each not in leaning and not self.is_explained(each, self.awaited)):
             if cost := self.proof_of(colour, observation):
                 was = self.unexplained.get(colour, Growth(observation.time_s, areas_mm2[colour][1], cost))
                 grown[colour] = replace(was, cost=max(was.cost, cost))
         cost = sum(self.cost_of_potting(colour, observation, colour is self.awaited[-1]) for colour in self.awaited)
-        for growth in (each for colour, each in self.unexplained.items() if colour not in (*grown, *explained)):
+        for growth in (each for c, each in self.unexplained.items() if c not in (*grown, *self.awaited, *leaning)):
             # It was no trick of the light if a newcomer has covered it, or it was plain and lasted.
             has_lasted = growth.cost == costs.NEW_COLOUR_SHOWS and observation.time_s - growth.since_s > _LASTING_S
             cost += growth.cost * bool(grown or self.awaited or has_lasted)
@@ -124,4 +124,5 @@ def _leaning(layout: Layout) -> Iterator[Colour]:
     for wink, place, radius_mm in zip(WINKS, layout.places, RADII_MM, strict=True):
         if place.seen and place.mm:
             gap_mm = math.dist(place.mm, layout.origin_mm) - POT_BASE_RADIUS_MM - radius_mm
-            yield from [wink.colour] * (gap_mm < -_LEANING_MM)
+            if gap_mm < -_LEANING_MM:
+                yield wink.colour

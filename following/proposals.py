@@ -93,10 +93,12 @@ def _sources(track: Track, hypothesis: Hypothesis, view: View) -> Iterator[tuple
 
 def _relief(number: int, hypothesis: Hypothesis) -> float:
     """What is saved if a missing wink turns up. Nothing, where a newcomer of another colour may be lying on it."""
+    if number not in hypothesis.fit.misses:
+        return 0.0
     mm, colour = hypothesis.layout.places[number].mm, WINKS[number].colour
     others = (track.disc for track in hypothesis.fit.strays if track.disc.colour is not colour)
     is_covered = mm and any(math.dist(mm, disc.mm) < disc.size.radius_mm / 2 for disc in others)
-    return 0.0 if is_covered else hypothesis.fit.misses.get(number, 0.0)
+    return 0.0 if is_covered else hypothesis.fit.misses[number]
 
 
 def _one_of_each_kind(sources: list[tuple[float, int]], layout: Layout) -> list[tuple[float, int]]:

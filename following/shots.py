@@ -47,6 +47,10 @@ class Span:
     after_s: float
     by_s: float
 
+    def is_after(self, gone_s: float) -> bool:
+        """Whether the wink was still there once others had gone."""
+        return self.after_s >= gone_s + _QUICKEST_SHOT_S / 2
+
 
 def span_of(last: Step, number: int, now: Place, view: View) -> Span:
     """A disc that went from view before the last step was only covered."""
@@ -92,7 +96,7 @@ def shots_for(last: Step, moves: Moves, view: View, budget: float, most: int = _
 def _out_of_order(first: list[Span], later: list[Span]) -> float:
     """That some winks moved first, though they were still there once others had gone."""
     gone_s = min((span.by_s for span in later), default=math.inf)
-    return costs.OUT_OF_REACH * (max(span.after_s for span in first) >= gone_s + _QUICKEST_SHOT_S / 2)
+    return costs.OUT_OF_REACH * any(span.is_after(gone_s) for span in first)
 
 
 def turn_cost(last: Step, colour: Colour) -> float:
@@ -172,8 +176,7 @@ def _struck(played: int, layout: Layout, moves: Moves, spans: dict[int, Span], v
             is_near = min(from_mm, *(gap_mm(striker, number) for striker in flying)) < _NEARBY_MM
             cost = costs.NEARBY if is_near else costs.OUT_OF_REACH
         cost += costs.KNOCKED_INTO_THE_POT * (number != played and moves[number].where is Where.POT)
-        # It was still there once the others had gone.
-        struck[number] = cost + costs.UNCHANGED_PIXELS * (spans[number].after_s >= by_s + _QUICKEST_SHOT_S / 2)
+        struck[number] = cost + costs.UNCHANGED_PIXELS * spans[number].is_after(by_s)
     return struck
 
 
